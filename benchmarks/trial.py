@@ -1,0 +1,32 @@
+"""One simulated study of the active learner, scored by the yardstick."""
+
+from functools import cache
+
+from shapes import SHAPES
+from yardstick import listeners
+
+from earsay.core.questions import Answer
+from earsay.learners.active.learner import TUNING, ActiveLearner
+from earsay.learners.active.region import NothingAccepted
+
+FAMILIES = listeners.FAMILIES | SHAPES
+
+
+@cache
+def judge_of(family, dimensions, seed):
+    return listeners.Judge(FAMILIES[family](dimensions, seed))
+
+
+def score(family, dimensions, budget, seed, careless=0.02, tuning=TUNING, crowd_seed=None):
+    judge = judge_of(family, dimensions, seed)
+    crowd = listeners.Crowd(judge.perception, seed if crowd_seed is None else crowd_seed, careless)
+    examples = judge.perception.examples
+    learner = ActiveLearner(examples, budget, 5, crowd_seed or 0, tuning)
+    while questions := learner.ask():
+        values, people = crowd.answer([q.points for q in questions], [q.label for q in questions])
+        learner.tell(map(Answer, questions, values.tolist(), people))
+    generator = learner.generator()
+    try:
+        return judge.score({label: generator.sample(1000, label) for label in examples})
+    except NothingAccepted:
+        return 0.0

@@ -1,0 +1,1 @@
+"""Learners choose questions and turn the answers into generators."""

@@ -1,0 +1,1 @@
+"""The default learner: it estimates the region that listeners accept, and samples it."""
