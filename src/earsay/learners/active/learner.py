@@ -21,6 +21,7 @@ from earsay.learners.active.selection import choose, surroundings
 from earsay.learners.active.tuning import Tuning
 
 TUNING = Tuning()
+WIDEST_MARGIN = 1.2
 
 
 def _one_thread() -> threadpool_limits:
@@ -98,5 +99,6 @@ class ActiveLearner:
             for label, posterior in belief.posteriors.items():
                 points = near[label] if label in near else np.vstack(list(near.values()))
                 logit, sd = posterior.logit_and_sd(points)
-                margins[label] = caution * float(np.average(sd, weights=1 / (1 + logit**4)))
+                doubt = float(np.average(sd, weights=1 / (1 + logit**4)))
+                margins[label] = min(caution * doubt, WIDEST_MARGIN)
         return Region(region.surfaces, margins, belief.rejected)

@@ -91,7 +91,9 @@ class Posterior:
         groups, firm = self.prior.groups, self.tuning.stubbornness
         moved = np.bincount(groups, ((self.parameters - self.prior.mean) / self.prior.sd) ** 2)
         determined = np.bincount(groups, (self.known**2).sum(axis=0))
-        self.sd = self.prior.sd * np.sqrt((moved + firm) / (determined + firm))[groups]
+        factors = np.minimum(np.sqrt((moved + firm) / (determined + firm)), self.tuning.widest)
+        # Lone parameters such as the slope multiply the rest: freed, they grow until noise fits.
+        self.sd = self.prior.sd * np.where(np.bincount(groups) > 1, factors, 1)[groups]
 
     def raise_walls(self, surprise: Array) -> None:
         """Put the free walls where ratings fell short. Begun alike, they could never part."""

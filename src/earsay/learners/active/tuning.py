@@ -28,12 +28,12 @@ class Tuning:
     natural_size_sd: float = 0.2
     label_size_sd: float = 0.6
     stretch_sd: float = 0.15
-    shear_sd: float = 0.4
+    shear_sd: float = 0.27
     shift_sd: float = 0.4
     natural_cue_sd: float = 0.2
     label_cue_sd: float = 0.25
     cue_shift_sd: float = 0.25
-    slope_sd: float = 0.1
+    slope_sd: float = 0.05
     level_sd: float = 0.8
     wall_sd: float = 1.5
     rival_sd: float = 0.7
@@ -45,8 +45,9 @@ class Tuning:
     cue_ripple_sd: float = 0.35
 
     # Fitting.
-    stubbornness: float = 3.0
+    stubbornness: float = 6.0
     """The priors yield to the evidence as if they rested on this many parameters."""
+    widest: float = 2.5
     example_weight: float = 1.0
     """All the examples together count as this many good ratings."""
 
@@ -58,6 +59,6 @@ class Tuning:
     natural_weight: float = 1.0
 
     # Sampling.
-    margin: float = 0.2
+    margin: float = 0.35
     """The generator keeps this many standard deviations inside the boundary, in 16 dimensions."""
     margin_growth: float = 1.0

@@ -1,0 +1,1 @@
+"""Sound: reading, writing, loudness and WORLD frames."""

@@ -1,0 +1,39 @@
+"""Loudness by ITU-R BS.1770, in LUFS."""
+
+from functools import cache
+
+import numpy as np
+import pyloudnorm
+
+from earsay.audio.clip import Clip
+
+LEVEL = -26.0
+"""The usual level of speech in listening tests. It leaves room for the peaks of any vowel."""
+PEAK = 0.97
+_BLOCK_SECONDS = 0.4
+_meter = cache(pyloudnorm.Meter)
+
+
+def loudness(clip: Clip) -> float:
+    """Return minus infinity for silence. A clip shorter than the meter's block is repeated."""
+    frames = max(len(clip.samples), int(_BLOCK_SECONDS * clip.rate) + 1)
+    return float(_meter(clip.rate).integrated_loudness(np.resize(clip.samples, frames)))
+
+
+def amplified(clip: Clip, decibels: float) -> Clip:
+    return Clip(clip.samples * 10 ** (decibels / 20), clip.rate)
+
+
+def levelled(clip: Clip, level: float = LEVEL) -> Clip:
+    """Bring a clip to `level`. Peaks that would then clip are rounded off instead."""
+    peak = np.abs(clip.samples).max(initial=0)
+    if peak == 0:
+        return clip
+    clip = Clip(clip.samples / peak, clip.rate)  # The meter ignores what is very quiet.
+    for _ in range(20):
+        if np.isfinite(measured := loudness(clip)):
+            clip = amplified(clip, level - measured)
+        if np.abs(clip.samples).max() <= PEAK:
+            break
+        clip = Clip(0.8 * np.tanh(clip.samples / 0.8), clip.rate)
+    return clip

@@ -1,0 +1,66 @@
+"""The WORLD vocoder, at 16 kHz with a frame every 5 ms."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyworld
+from scipy import fft
+
+from earsay.audio.clip import Clip
+from earsay.core.questions import Array
+
+RATE = 16_000
+FRAME_MS = 5.0
+BINS = 513
+
+
+@dataclass(frozen=True, eq=False)
+class Frames:
+    pitch: Array
+    """(frames,) in hertz; 0 where unvoiced."""
+    log_envelope: Array
+    """(frames, 513): the natural log of power."""
+    aperiodicity: Array
+    """(frames, 513), from 0 to 1."""
+
+    @classmethod
+    def analyse(cls, clip: Clip, start: float = 0, end: float = np.inf) -> Self:
+        """Describe a 16 kHz clip between two times. The pitch tracker hears all of it."""
+        samples = np.ascontiguousarray(clip.samples, float)
+        pitch, times = pyworld.dio(samples, RATE, frame_period=FRAME_MS)
+        wanted = (times >= start) & (times <= end)
+        times = times[wanted]
+        pitch = pyworld.stonemask(samples, pitch[wanted], times, RATE)
+        envelope = pyworld.cheaptrick(samples, pitch, times, RATE)
+        # The default threshold overrules the pitch tracker, and calls some dark vowels unvoiced.
+        return cls(pitch, np.log(envelope), pyworld.d4c(samples, pitch, times, RATE, threshold=0))
+
+    def synthesise(self) -> Clip:
+        parts = self.pitch, np.exp(self.log_envelope), self.aperiodicity
+        arrays = [np.ascontiguousarray(part, float) for part in parts]
+        return Clip(pyworld.synthesize(*arrays, RATE, FRAME_MS), RATE)
+
+
+class HeldSource:
+    """One second at a steady pitch and aperiodicity, ready to take any envelope.
+
+    WORLD filters each pulse by the envelope's minimum-phase response. While the envelope stands
+    still, filtering the whole source once gives the same sound, far sooner.
+    """
+
+    _SIZE = 18_000
+
+    def __init__(self, pitch: float, aperiodicity: Array) -> None:
+        count = round(1000 / FRAME_MS)
+        flat = Frames(
+            np.full(count, pitch), np.zeros((count, BINS)), np.tile(aperiodicity, (count, 1))
+        )
+        self._spectrum = fft.rfft(flat.synthesise().samples, self._SIZE)
+
+    def shaped(self, log_envelope: Array) -> Clip:
+        cepstrum = fft.irfft(log_envelope / 2)
+        cepstrum[1 : BINS - 1] *= 2
+        cepstrum[BINS:] = 0
+        response = fft.irfft(np.exp(fft.rfft(cepstrum)))
+        return Clip(fft.irfft(self._spectrum * fft.rfft(response, self._SIZE))[:RATE], RATE)

@@ -1,0 +1,119 @@
+"""Tables as people save them, and tables that spreadsheets open safely."""
+
+import csv
+import io
+import json
+import math
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from earsay.core.errors import EarsayError, choices
+from earsay.core.files import PathLike, write_file
+
+MOST_BYTES = 200_000_000
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 50
+"""Lines of title and notes that may stand above the header."""
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    """For messages: the table's name and the line."""
+    cells: dict[str, str]
+    """Text by lower-case column name."""
+
+    def number(self, column: str) -> float | None:
+        """Read a cell with a decimal point or comma. An empty one is None."""
+        if not (text := self.cells.get(column)):
+            return None
+        try:
+            if math.isfinite(number := float(text.replace(",", "."))):
+                return number
+        except ValueError:
+            pass
+        raise EarsayError(f'{self.place}: {column} is "{text}", not a number. Correct the row.')
+
+
+def plain(text: str) -> str:
+    """Make text that looks the same compare the same."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def _text_of(path: Path, encoding: str | None) -> str:
+    if not path.is_file():
+        raise EarsayError(f"There is no file {path}. Check the path.")
+    if path.stat().st_size > MOST_BYTES:
+        raise EarsayError(f"{path} is over {MOST_BYTES // 10**6} MB, too large for a table.")
+    raw = path.read_bytes()
+    try:
+        return raw.decode(encoding or json.detect_encoding(raw))  # follows a byte-order mark
+    except LookupError as error:
+        raise EarsayError(f'There is no encoding "{encoding}". Try cp932 or cp1252.') from error
+    except UnicodeError as error:
+        raise EarsayError(
+            f"{path.name} is not text in the {encoding or 'UTF-8'} encoding. Save it as CSV UTF-8, "
+            "or name its encoding, such as --encoding cp932 for Shift JIS or --encoding cp1252."
+        ) from error
+
+
+def _lines(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise EarsayError(f"{name}, line {reader.line_num}: {error}. Check its quotes.") from error
+
+
+def read_table(path: PathLike, key: str, encoding: str | None = None) -> list[Row]:
+    """Read the rows under the first line that names the column `key`."""
+    name, text = Path(path).name, _text_of(Path(path), encoding)
+    top = "".join(text[:100_000].splitlines(keepends=True)[:HEADER_WITHIN])
+    headers = [
+        (-len(cells), line, separator, names)
+        for separator in SEPARATORS
+        for line, cells in _lines(name, top, separator)
+        if key in (names := [plain(cell).casefold() for cell in cells])
+    ]
+    if not headers:
+        first = next((cells for _, cells in _lines(name, top, ",")), None)
+        if first is None:
+            raise EarsayError(f"{name} is empty.")
+        seen = choices(key, (cell[:30] for cell in first))
+        raise EarsayError(f'{name} has no column "{key}". Its first line has: {seen}')
+    _, header_line, separator, columns = min(headers)
+    for column in columns:
+        if column and columns.count(column) > 1:
+            raise EarsayError(f'{name} has two columns "{column}". Rename or remove one.')
+
+    rows = []
+    for line, cells in _lines(name, text, separator):
+        if line > header_line:
+            if any(cells[len(columns) :]):
+                raise EarsayError(
+                    f"{name}, line {line}: {len(cells)} cells under {len(columns)} columns. "
+                    f"Put quotes around cells that contain {separator!r}."
+                )
+            cells += [""] * (len(columns) - len(cells))
+            rows.append(Row(f"{name}, line {line}", dict(zip(columns, cells, strict=False))))
+    if not rows:
+        raise EarsayError(f"{name} has a header but no rows.")
+    return rows
+
+
+def _inert(cell: object) -> object:
+    """Spreadsheets run text that starts like a formula, unless an apostrophe comes first."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell
+
+
+def write_table(path: PathLike, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, columns))
+    writer.writerows(map(_inert, row) for row in rows)
+    write_file(path, text.getvalue().encode())

@@ -1,0 +1,1 @@
+"""Spaces: maps from a few coordinates to a sound."""
