@@ -1,0 +1,62 @@
+"""Train a sound generator with human ears."""
+
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from earsay.api.demo import demo as demo
+    from earsay.api.generation import generate as generate
+    from earsay.api.generation import train_on_examples as train_on_examples
+    from earsay.api.inspection import info as info
+    from earsay.api.models import SoundGenerator as SoundGenerator
+    from earsay.api.models import load as load
+    from earsay.api.planning import copy_study as copy_study
+    from earsay.api.planning import new_evaluation as new_evaluation
+    from earsay.api.planning import new_map as new_map
+    from earsay.api.planning import new_ratings as new_ratings
+    from earsay.api.planning import new_study as new_study
+    from earsay.api.reporting import report as report
+    from earsay.api.serving import serve as serve
+    from earsay.api.studies import OpenStudy as OpenStudy
+    from earsay.audio.clip import Clip as Clip
+    from earsay.core.errors import EarsayError as EarsayError
+    from earsay.core.protocols import Generator as Generator
+    from earsay.core.protocols import Learner as Learner
+    from earsay.core.protocols import Listener as Listener
+    from earsay.core.protocols import Space as Space
+    from earsay.core.questions import Answer as Answer
+    from earsay.core.questions import Question as Question
+    from earsay.learners.methods import make_learner as make_learner
+    from earsay.space.fit import fit_space as fit_space
+
+# Each name is imported on first use, so that `import earsay` costs nothing.
+_HOMES = {
+    name: module
+    for module, names in {
+        "api.demo": "demo",
+        "api.generation": "generate train_on_examples",
+        "api.inspection": "info",
+        "api.models": "SoundGenerator load",
+        "api.planning": "copy_study new_evaluation new_map new_ratings new_study",
+        "api.reporting": "report",
+        "api.serving": "serve",
+        "api.studies": "OpenStudy",
+        "audio.clip": "Clip",
+        "core.errors": "EarsayError",
+        "core.protocols": "Generator Learner Listener Space",
+        "core.questions": "Answer Question",
+        "learners.methods": "make_learner",
+        "space.fit": "fit_space",
+    }.items()
+    for name in names.split()
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'earsay' has no attribute {name!r}")
+    return getattr(import_module(f"earsay.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 
 from earsay.core.errors import EarsayError
-from earsay.core.files import PathLike, write_file
+from earsay.core.files import PathLike, with_suffix, write_file
 from earsay.core.questions import Array
 
 SUFFIXES = frozenset({".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aif", ".aiff"})
@@ -40,7 +40,7 @@ class Clip:
         return file.getvalue()
 
     def save(self, path: PathLike) -> None:
-        write_file(path, self.wav())
+        write_file(with_suffix(path, ".wav"), self.wav())
 
 
 def read_clip(path: PathLike, rate: int | None = None, longest: float = LONGEST_SECONDS) -> Clip:

@@ -17,6 +17,13 @@ def _draft_beside(path: Path) -> Path:
     return path.with_name(f".earsay-{secrets.token_hex(6)}.partial")
 
 
+def with_suffix(path: PathLike, suffix: str) -> PathLike:
+    """Outputs that may be overwritten must be named as what they are, so none can hit a model."""
+    if Path(path).suffix.lower() != suffix:
+        raise EarsayError(f"{path} should end in {suffix}. Choose another name.")
+    return path
+
+
 def write_file(path: PathLike, content: bytes) -> None:
     draft = _draft_beside(Path(path).absolute())
     try:

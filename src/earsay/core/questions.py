@@ -1,5 +1,6 @@
 """Questions and answers: what passes between a learner and its listeners."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -86,5 +87,21 @@ def checked_answers(answers: Iterable[Answer], examples: Examples) -> list[Answe
     for label in {answer.question.label for answer in answers}:
         check_label(label, labels_of(examples))
     for shape in {np.shape(answer.question.points) for answer in answers} - {(1, size), (2, size)}:
-        raise EarsayError(f"A question's points have shape (1, {size}) or (2, {size}), not {shape}.")
+        raise EarsayError(
+            f"A question's points have shape (1, {size}) or (2, {size}), not {shape}."
+        )
     return answers
+
+
+def mean_ratings(ratings: Iterable[Answer]) -> dict[Label, tuple[Array, Array]]:
+    """For each question, the distinct points that were rated and the weighted mean at each."""
+    asked = defaultdict(list)
+    for answer in ratings:
+        asked[answer.question.label].append(answer)
+    means = {}
+    for label, answers in asked.items():
+        heard = [answer.question.points[0] for answer in answers]
+        points, cell = np.unique(heard, axis=0, return_inverse=True)
+        values, weights = np.array([(answer.value, answer.weight + 1e-9) for answer in answers]).T
+        means[label] = points, np.bincount(cell, weights * values) / np.bincount(cell, weights)
+    return means

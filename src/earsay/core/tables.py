@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from earsay.core.errors import EarsayError, choices
-from earsay.core.files import PathLike, write_file
+from earsay.core.files import PathLike, with_suffix, write_file
 
 MOST_BYTES = 200_000_000
 SEPARATORS = ",;\t|"
@@ -111,9 +111,13 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def write_table(path: PathLike, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_inert, columns))
     writer.writerows(map(_inert, row) for row in rows)
-    write_file(path, text.getvalue().encode())
+    return text.getvalue().encode()
+
+
+def write_table(path: PathLike, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_file(with_suffix(path, ".csv"), as_csv(columns, rows))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from earsay.core.errors import EarsayError, choices
-from earsay.core.questions import Answer, Examples
+from earsay.core.questions import Answer, Examples, mean_ratings
 from earsay.learners.active.learner import ActiveLearner
 from earsay.learners.humangan import HumanGAN, Recipe
 
@@ -35,9 +35,7 @@ def make_learner(
         return ActiveLearner(examples, 400 if budget is None else budget, rounds, seed)
     accepted = None
     if rated_map is not None:
-        from earsay.learners.start import accepted_cells
-
-        accepted = accepted_cells(rated_map)
+        accepted = {k: cells[means > 3] for k, (cells, means) in mean_ratings(rated_map).items()}
     conditional = method == "humanacgan"
     return HumanGAN(
         examples, budget, seed, conditional=conditional, recipe=Recipe(**recipe), accepted=accepted

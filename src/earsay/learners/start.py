@@ -1,7 +1,6 @@
 """Where the paper's network begins: on a rated map if there is one, or else on the examples."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -9,7 +8,7 @@ from scipy.spatial import KDTree
 from scipy.special import ndtri
 
 from earsay.core.errors import EarsayError
-from earsay.core.questions import Answer, Array, Examples, Label, pooled
+from earsay.core.questions import Array, Examples, pooled
 from earsay.learners.network import Network, draw_weights, forward
 
 WIDENING = 1.5
@@ -42,20 +41,11 @@ def fit_to_examples(examples: Examples, labels: Sequence[str], rng: np.random.Ge
     optimiser = torch.optim.Adam(weights.values(), 0.02)
     for _ in range(150):
         optimiser.zero_grad()
-        (forward(weights, torch.tensor(inputs), classes, torch) - targets).square().mean().backward()
+        (
+            forward(weights, torch.tensor(inputs), classes, torch) - targets
+        ).square().mean().backward()
         optimiser.step()
     return Network({name: w.detach().numpy() for name, w in weights.items()}, labels)
-
-
-def accepted_cells(ratings: Iterable[Answer]) -> dict[Label, Array]:
-    """For each question of a rated map, the cells whose mean rating is above 3."""
-    values = defaultdict[Label, dict[tuple[float, ...], list[int]]](lambda: defaultdict(list))
-    for answer in ratings:
-        values[answer.question.label][tuple(answer.question.points[0])].append(answer.value)
-    return {
-        label: np.array(list(cells))[[np.mean(rated) > 3 for rated in cells.values()]]
-        for label, cells in values.items()
-    }
 
 
 def redraw_until_covering(

@@ -121,7 +121,9 @@ def fit_space(
             "Add recordings or lower --dimensions."
         )
     # A component's sign is arbitrary. Fixing it gives the same space on every machine.
-    components *= np.sign(components[np.arange(dimensions), np.abs(components).argmax(axis=1), None])
+    components *= np.sign(
+        components[np.arange(dimensions), np.abs(components).argmax(axis=1), None]
+    )
     points = (envelopes - mean) @ components.T / spread
 
     found = [segment.label for file in files for segment in file]

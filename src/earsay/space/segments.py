@@ -32,7 +32,9 @@ def read_segments(
         rows = _matching(name, rows, plain(column).casefold(), [plain(value)])
     if labels:
         rows = _matching(name, rows, "label", [plain(label) for label in labels])
-    return [_segment(row, Path(table).parent, labelled=labels is None or any(labels)) for row in rows]
+    return [
+        _segment(row, Path(table).parent, labelled=labels is None or any(labels)) for row in rows
+    ]
 
 
 def _matching(name: str, rows: list[Row], column: str, values: list[str]) -> list[Row]:

@@ -39,7 +39,9 @@ class Crowd:
         """Judge by predictions that were made without the answer in question."""
 
         def fit(noise: Array) -> Array:
-            return scale.log_likelihood(self.values, means + self.bias, np.sqrt(noise**2 + variance))
+            return scale.log_likelihood(
+                self.values, means + self.bias, np.sqrt(noise**2 + variance)
+            )
 
         factors = np.array([0.85, 0.93, 1, 1.07, 1.18])
         usual = np.where(self.rated, scale.RATING_NOISE, scale.PAIR_NOISE)

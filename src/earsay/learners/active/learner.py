@@ -17,6 +17,7 @@ from earsay.core.questions import (
 from earsay.learners.active.belief import Belief, fit_belief
 from earsay.learners.active.prior import make_prior
 from earsay.learners.active.region import Region
+from earsay.learners.active.sampling import climb, wander
 from earsay.learners.active.selection import choose, surroundings
 from earsay.learners.active.tuning import Tuning
 
@@ -78,7 +79,9 @@ class ActiveLearner:
         region = self._plain_region()
         with _one_thread():
             near = surroundings(region, self.tuning, rng)
-            picks = choose(self.belief(), near, min(left, int(size * (1 + share))), self.tuning, rng)
+            picks = choose(
+                self.belief(), near, min(left, int(size * (1 + share))), self.tuning, rng
+            )
         expected = np.zeros(len(picks))
         for label in region.surfaces:
             if at := [i for i, (asked, _) in enumerate(picks) if asked == label]:
@@ -88,6 +91,17 @@ class ActiveLearner:
             for (label, point), mean in zip(picks, expected, strict=True)
         ]
         return [questions[i] for i in rng.permutation(size)], questions[size:]
+
+    def doubt(self) -> float:
+        """The share of the estimated region that listeners are expected to reject after all."""
+        region, rng, chances = self._plain_region(), np.random.default_rng(self.seed), []
+        with _one_thread():
+            for label in region.labels or [None]:
+                height = region.height(label)
+                points, floor = climb(height, 500, region.dimensions, rng)
+                points, _ = wander(height, points, floor, 10, rng)
+                chances.append(self.belief().chance_accepted(points, label).mean())
+        return float(1 - np.mean(chances))
 
     def generator(self) -> Region:
         belief, region, t = self.belief(), self._plain_region(), self.tuning

@@ -1,0 +1,6 @@
+"""`python -m earsay`."""
+
+from earsay.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+"""Say what a file or folder is, and where it came from."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from earsay.core.files import PathLike
+from earsay.core.modelfile import VERSION, ModelFile, unpack_examples
+from earsay.core.questions import pooled
+
+
+def _described(file: ModelFile) -> dict[str, Any]:
+    facts: dict[str, Any] = {"kind": file.kind}
+    if file.kind in ("space", "examples"):
+        examples = unpack_examples(file.parts.get("examples", file))
+        facts["dimensions"] = pooled(examples).shape[1]
+        facts["examples"] = {label or "unlabelled": len(x) for label, x in examples.items()}
+    facts |= {name: fact for name, fact in file.provenance.items() if name != "record"}
+    return facts | ({"space": _described(file.parts["space"])} if "space" in file.parts else {})
+
+
+def info(path: PathLike, database: str | None = None) -> dict[str, Any]:
+    if not Path(path).is_dir():
+        return _described(ModelFile.read(path)) | {"format": VERSION}
+    from earsay.api.studies import OpenStudy
+    from earsay.study.folder import SPACE
+
+    with OpenStudy(path, database) as study:
+        status = asdict(study.status())
+        facts = {"kind": "study", "format": study.settings.format}
+        facts |= {k: status[k] for k in ("design", "method", "listeners", "counted", "budget")}
+    space = Path(path) / SPACE
+    return facts | ({"space": _described(ModelFile.read(space))} if space.exists() else {})

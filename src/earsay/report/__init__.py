@@ -1,0 +1,1 @@
+"""Reports: measures, figures and the page that holds them."""

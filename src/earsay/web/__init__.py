@@ -1,0 +1,1 @@
+"""The listeners' pages and the dashboard."""
