@@ -24,7 +24,7 @@ def score(family, dimensions, budget, seed, careless=0.02, tuning=TUNING, crowd_
     learner = ActiveLearner(examples, budget, 5, crowd_seed or 0, tuning)
     while questions := learner.ask():
         values, people = crowd.answer([q.points for q in questions], [q.label for q in questions])
-        learner.tell(map(Answer, questions, values.tolist(), people))
+        learner.tell(map(Answer, questions, values.tolist(), people, strict=True))
     generator = learner.generator()
     try:
         return judge.score({label: generator.sample(1000, label) for label in examples})

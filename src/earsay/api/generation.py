@@ -62,7 +62,8 @@ def generate(
     if (space := space or generator.space) is None:
         raise EarsayError("This generator's space is of your own class. Give it as space=.")
     labels: list[Label] = [plain(label)] if label else [*generator.labels] or [None]
-    rows, sounds = [], {}
+    rows: list[list[object]] = []
+    sounds = {}
     for asked in labels:
         points = generator.sample(count, asked, seed, at_least)
         ratings = np.full((count, 2), None)

@@ -1,5 +1,6 @@
 """Open any model file, and keep a generator together with what it needs to make sound."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -100,7 +101,7 @@ def load(path: PathLike) -> Any:
 
 
 def load_space(space: Space | PathLike) -> Space:
-    if hasattr(space, "render"):
+    if not isinstance(space, str | os.PathLike):
         return space
     if not isinstance(model := load(space), EnvelopeSpace):
         raise EarsayError(f"{space} is not a space. Make one with `earsay space fit`.")

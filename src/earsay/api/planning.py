@@ -151,7 +151,7 @@ def new_evaluation(
     solo: bool = False,
     space: Space | None = None,
 ) -> None:
-    """Rate `count` sounds from each generator blind, or from one study before and after training."""
+    """Rate `count` sounds blind: of each generator, or of one study before and after training."""
     from earsay.study.designs import evaluation_items
 
     if not sources or not 1 <= count <= 10_000:

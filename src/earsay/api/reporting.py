@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from earsay.core.errors import EarsayError
 from earsay.core.files import write_file
-from earsay.report import figures
-from earsay.report.page import Findings, html
-from earsay.report.ratings import map_findings, opinion_findings
-from earsay.report.training import training_findings
+from earsay.findings import figures
+from earsay.findings.page import Findings, html
+from earsay.findings.ratings import map_findings, opinion_findings
+from earsay.findings.training import training_findings
 from earsay.study.folder import GENERATOR, MAPS, REPORT
 from earsay.study.record import answer_of, answer_rows
 

@@ -41,9 +41,8 @@ def _keep_planning(study: OpenStudy, stop: threading.Event) -> None:
                 if done:
                     print(f"The study is finished: {report(study)['report']}", file=sys.stderr)
                 shown = stage
-        except (
-            Exception
-        ) as error:  # Listeners are waiting, and the cause may pass, as a full disk does.
+        except Exception as error:
+            # Listeners are waiting, and the cause may pass, as a full disk does.
             log.error(
                 "Planning failed and will be tried again: %s",
                 error,

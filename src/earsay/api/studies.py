@@ -60,7 +60,7 @@ class OpenStudy(Study):
         return unpack_examples(file.parts.get("examples", file))
 
     def learner(self, budget: int, rounds: int, method: str = "") -> ActiveLearner | HumanGAN:
-        """A learner that has been told nothing, of the study's own method unless another is named."""
+        """A learner that has been told nothing, of the study's method unless another is named."""
         from earsay.learners.methods import make_learner
 
         settings, method = self.settings, method or self.settings.method

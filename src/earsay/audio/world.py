@@ -38,8 +38,8 @@ class Frames:
 
     def synthesise(self) -> Clip:
         parts = self.pitch, np.exp(self.log_envelope), self.aperiodicity
-        arrays = [np.ascontiguousarray(part, float) for part in parts]
-        return Clip(pyworld.synthesize(*arrays, RATE, FRAME_MS), RATE)
+        pitch, envelope, aperiodicity = (np.ascontiguousarray(part, float) for part in parts)
+        return Clip(pyworld.synthesize(pitch, envelope, aperiodicity, RATE, FRAME_MS), RATE)
 
 
 class HeldSource:

@@ -69,7 +69,7 @@ def status(folder: Path, as_json: Json = False, database: Database = None) -> No
     if foreseen := found.prediction:
         facts["prediction"] = (
             f"made before round {foreseen.round}, it missed by {foreseen.error} points, and "
-            f"{foreseen.within_one:.0%} of answers were within one (typical noise alone: 0.9 points)"
+            f"{foreseen.within_one:.0%} of answers were within one"
         )
     if found.doubt is not None:
         verdict = "likely to help" if found.more_answers_help else "unlikely to help much"

@@ -26,7 +26,7 @@ def forward(weights: Mapping[str, Any], inputs: Any, classes: Any, library: Modu
 def draw_weights(dimensions: int, classes: int, rng: np.random.Generator) -> dict[str, Array]:
     """Random weights under which every unit is active. In two dimensions there are four units."""
     units = max(4, 2 * dimensions)
-    weights = {}
+    weights: dict[str, Array] = {}
     for layer, shape in zip(
         "123", [(dimensions, units), (units, units), (units, dimensions)], strict=True
     ):

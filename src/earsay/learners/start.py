@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist
 from scipy.special import ndtri
 
 from earsay.core.errors import EarsayError
@@ -41,9 +42,8 @@ def fit_to_examples(examples: Examples, labels: Sequence[str], rng: np.random.Ge
     optimiser = torch.optim.Adam(weights.values(), 0.02)
     for _ in range(150):
         optimiser.zero_grad()
-        (
-            forward(weights, torch.tensor(inputs), classes, torch) - targets
-        ).square().mean().backward()
+        misses = forward(weights, torch.tensor(inputs), classes, torch) - targets
+        misses.square().mean().backward()
         optimiser.step()
     return Network({name: w.detach().numpy() for name, w in weights.items()}, labels)
 
@@ -59,7 +59,7 @@ def redraw_until_covering(
                 "has nothing to cover. Finish the map, or start without one."
             )
     cells = np.unique(pooled(accepted), axis=0)
-    near = 0.75 * KDTree(cells).query(cells, 2)[0][:, 1].min() if len(cells) > 1 else 0.75
+    near = 0.75 * float(pdist(cells).min()) if len(cells) > 1 else 0.75
     low, high = cells.min(axis=0) - near, cells.max(axis=0) + near
     inputs, classes = rng.random((200, cells.shape[1])), max(1, len(labels))
     for _ in range(MOST_DRAWS):

@@ -25,11 +25,11 @@ class Listeners(_Section):
     native_language: bool = True
     volume: bool = True
     headphones: bool = True
-    practice: int = Field(4, ge=0, le=12)
-    checks: int = Field(2, ge=0, le=12)
-    questions: int = Field(20, ge=0, le=1000)
-    patience_seconds: float = Field(20, gt=0)
-    longest_wait_seconds: float = Field(300, gt=0)
+    practice: int = Field(default=4, ge=0, le=12)
+    checks: int = Field(default=2, ge=0, le=12)
+    questions: int = Field(default=20, ge=0, le=1000)
+    patience_seconds: float = Field(default=20, gt=0)
+    longest_wait_seconds: float = Field(default=300, gt=0)
 
 
 SOLO = Listeners(
@@ -47,11 +47,11 @@ SOLO = Listeners(
 class Paper(_Section):
     """Departures from the published settings."""
 
-    inputs: int | None = Field(None, ge=1, le=10_000)
-    perturbations: int | None = Field(None, ge=1, le=100)
-    sigma: float | None = Field(None, gt=0, le=10)
-    label_weight: float | None = Field(None, ge=0)
-    learning_rate: float | None = Field(None, gt=0, le=1)
+    inputs: int | None = Field(default=None, ge=1, le=10_000)
+    perturbations: int | None = Field(default=None, ge=1, le=100)
+    sigma: float | None = Field(default=None, gt=0, le=10)
+    label_weight: float | None = Field(default=None, ge=0)
+    learning_rate: float | None = Field(default=None, gt=0, le=1)
 
 
 class Prolific(_Section):
@@ -83,8 +83,8 @@ class Settings(_Section):
     design: Literal["train", "map", "evaluation", "ratings"] = "train"
     method: Literal["active", "humanacgan", "humangan"] = "active"
     budget: int = Field(ge=1, le=MOST_ANSWERS)
-    rounds: int = Field(5, ge=1, le=1000)
-    seed: int = Field(0, ge=0, lt=2**63)
+    rounds: int = Field(default=5, ge=1, le=1000)
+    seed: int = Field(default=0, ge=0, lt=2**63)
     listeners: Listeners = Listeners()
     paper: Paper = Paper()
     prolific: Prolific

@@ -51,8 +51,8 @@ class Ear:
         ]
         shares = softmax(likeness, axis=0)
         own = shares[labels.index(label)]
-        within = within * own / (own + np.delete(shares, labels.index(label), 0).max(0, initial=0))
-        return within
+        rival = np.delete(shares, labels.index(label), 0).max(0, initial=0)
+        return np.asarray(within * own / (own + rival))
 
     def accepts(self, points: Array, label: Label) -> Array:
         return (self.acceptability(points, None) > 0.5) & (self.acceptability(points, label) > 0.5)

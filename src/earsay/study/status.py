@@ -62,7 +62,8 @@ def status(study: Study) -> Status:
         state, prediction = db.state, _prediction(db)
         people = db.all(
             "SELECT coalesce(outcome, CASE WHEN stage != 'finished' AND seen < :recently "
-            "THEN 'left' ELSE stage END) AS doing, count(*) FROM listeners GROUP BY doing",
+            "THEN 'left' ELSE stage END) AS doing, count(*) AS people "
+            "FROM listeners GROUP BY doing ORDER BY doing",
             recently=time.time() - GONE_AFTER,
         )
         timed = db.all("SELECT seconds FROM answers WHERE excluded IS NULL AND seconds IS NOT NULL")
@@ -77,7 +78,7 @@ def status(study: Study) -> Status:
         state.round,
         state.counted >= settings.budget,
         bool(state.paused),
-        {doing: count for doing, count in sorted(people)},
+        {row.doing: row.people for row in people},
         round(float(np.median([seconds for (seconds,) in timed])), 1) if timed else None,
         prediction,
     )

@@ -20,7 +20,7 @@ def stimulus(space: Space, point: ArrayLike) -> Clip:
     sound = space.render(np.asarray(point, float))
     samples = np.asarray(sound.samples, float)
     if samples.ndim != 1 or not len(samples) or not np.isfinite(samples).all():
-        raise EarsayError(f"The space gave no finite mono samples at {point}. Check its render.")
+        raise EarsayError(f"The space gave no finite mono samples at {point!r}. Check its render.")
     return levelled(Clip(samples, sound.rate))
 
 

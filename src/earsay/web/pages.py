@@ -13,5 +13,5 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def page(name: str, **values: object) -> HTMLResponse:
+def page(name: str, /, **values: object) -> HTMLResponse:
     return HTMLResponse(_TEMPLATES.get_template(name).render(values))

@@ -20,7 +20,7 @@ def language_of(accept_language: str) -> str:
 
 
 def words_for(language: str, theirs: Languages) -> Words:
-    """The researcher's wording comes before ours, even untranslated: it may be their consent form."""
+    """The researcher's wording comes first, even untranslated: it may be their consent form."""
     words = _OURS[language] | {"language": language, "prompts": {}}
     for _, wording in sorted(theirs, key=lambda pair: pair[0] == language):
         prompts = words["prompts"] | wording.prompts

@@ -1,4 +1,4 @@
-"""Everything that the answers say: a posterior for each question, fitted together with the crowd."""
+"""What the answers say: a posterior for each question, fitted together with the crowd."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Belief:
 
 def fit_belief(priors: Mapping[Label, Prior], answers: Sequence[Answer], tuning: Tuning) -> Belief:
     crowd = Crowd(answers)
-    rows = {
+    rows: dict[Label, Array] = {
         label: np.flatnonzero([answer.question.label == label for answer in answers])
         for label in priors
     }

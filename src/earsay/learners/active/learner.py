@@ -96,7 +96,7 @@ class ActiveLearner:
         """The share of the estimated region that listeners are expected to reject after all."""
         region, rng, chances = self._plain_region(), np.random.default_rng(self.seed), []
         with _one_thread():
-            for label in region.labels or [None]:
+            for label in region.targets:
                 height = region.height(label)
                 points, floor = climb(height, 500, region.dimensions, rng)
                 points, _ = wander(height, points, floor, 10, rng)

@@ -33,6 +33,11 @@ class Region:
         return [label for label in self.surfaces if label is not None]
 
     @property
+    def targets(self) -> list[Label]:
+        """What can be drawn: each label, or without any, whatever is natural."""
+        return [*self.labels] or [None]
+
+    @property
     def dimensions(self) -> int:
         return len(self.surfaces[None].fixed["centre"])
 

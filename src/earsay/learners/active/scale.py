@@ -24,7 +24,8 @@ def rating_slope(logit: Array) -> Array:
 
 def chances(mean: Array, noise: Array) -> Array:
     """The probability (n, 5) of each answer."""
-    return (1 - LAPSE) * np.diff(ndtr((_EDGES - mean[:, None]) / noise[:, None])) + LAPSE / 5
+    careful = np.diff(ndtr((_EDGES - mean[:, None]) / noise[:, None]))
+    return np.asarray((1 - LAPSE) * careful + LAPSE / 5)
 
 
 def log_likelihood(values: Array, mean: Array, noise: Array) -> Array:

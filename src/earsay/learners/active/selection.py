@@ -52,7 +52,7 @@ class _Pool:
 def surroundings(region: Region, t: Tuning, rng: np.random.Generator) -> dict[Label, Array]:
     """For each label, points from its region and from shells around it."""
     near: dict[Label, Array] = {}
-    for label in region.labels or [None]:
+    for label in region.targets:
         height = region.height(label)
         points, floor = climb(height, NEAR, region.dimensions, rng)
         near[label] = wander(height, points, floor - t.dilation * rng.random(NEAR), 20, rng)[0]

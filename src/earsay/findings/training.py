@@ -7,11 +7,11 @@ import numpy as np
 
 from earsay.core.protocols import Generator, Space
 from earsay.core.questions import Answer, Array, Label
+from earsay.findings import figures
+from earsay.findings.measures import coverage
+from earsay.findings.page import Findings, Section
 from earsay.learners.active.learner import ActiveLearner
 from earsay.learners.active.region import NothingAccepted
-from earsay.report import figures
-from earsay.report.measures import coverage
-from earsay.report.page import Findings, Section
 from earsay.study.stimuli import stimulus
 
 SAMPLES, SOUNDS, MOST_STAGES = 500, 4, 11
@@ -96,7 +96,7 @@ def training_findings(
             "Acceptability and coverage",
             "Acceptability is the share of samples that listeners accept, both as natural and as "
             "their label. Coverage is how much of the accepted region those reach. Both are "
-            "estimates by the model of all the answers; an evaluation study tests them on new ears.",
+            "estimates by the model of all the answers; an evaluation tests them on new ears.",
             figures.history([row["answers"] for row in rounds], curves),
             rounds,
         ),

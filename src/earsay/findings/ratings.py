@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from earsay.core.questions import Examples, mean_ratings
-from earsay.report import figures
-from earsay.report.page import Findings, Section
+from earsay.findings import figures
+from earsay.findings.page import Findings, Section
 from earsay.study import script
 from earsay.study.opinion import analyse
 from earsay.study.record import answer_of

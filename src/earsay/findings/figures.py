@@ -59,7 +59,8 @@ def _planes(dimensions: int) -> list[list[int]]:
 def _scatter(axes: Axes, points: Array, plane: list[int], colour: str, name: str) -> None:
     if points.shape[1] == 1:  # A line of points is easier to read with some height.
         points = np.c_[points, np.random.default_rng(0).uniform(-1, 1, len(points))]
-    axes.scatter(*points[:300, plane].T, s=9, c=colour, linewidths=0.3, edgecolors="w", label=name)
+    x, y = points[:300, plane].T
+    axes.scatter(x, y, s=9, c=colour, linewidths=0.3, edgecolors="w", label=name)
 
 
 def _shade(axes: Axes, region: Region, examples: Examples, label: Label, plane: list[int]) -> Array:
@@ -73,7 +74,8 @@ def _shade(axes: Axes, region: Region, examples: Examples, label: Label, plane: 
     if ratings.min() < 3 < ratings.max():
         axes.contour(ticks, ticks, ratings, [3], colors="#08306b", linewidths=1)
     axes.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), xlabel=f"coordinate {plane[0] + 1}")
-    axes.set(**({"ylabel": f"coordinate {plane[1] + 1}"} if size > 1 else {"yticks": []}))
+    axes.set_ylabel(f"coordinate {plane[1] + 1}")
+    axes.yaxis.set_visible(size > 1)
     return own
 
 
