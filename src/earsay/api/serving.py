@@ -14,7 +14,6 @@ from pathlib import Path
 
 from earsay.api.studies import OpenStudy
 from earsay.core.errors import EarsayError
-from earsay.study import pool
 from earsay.web import server
 
 log = logging.getLogger("earsay")
@@ -37,6 +36,7 @@ def _keep_planning(study: OpenStudy, stop: threading.Event) -> None:
             if state.counted and shown != (stage := (state.round, share, done)):
                 from earsay.api.reporting import draw_progress, report
 
+                study.follow_budget()
                 draw_progress(study)
                 if done:
                     print(f"The study is finished: {report(study)['report']}", file=sys.stderr)
@@ -92,28 +92,6 @@ def _planner(study: OpenStudy) -> Iterator[None]:
         thread.join(2)
 
 
-def _prepare(study: OpenStudy) -> None:
-    """Make the first round and the opening steps, unless an earlier run did."""
-    study.begin("real")
-    made = "SELECT 1 FROM questions WHERE status = 'reusable'"
-    with study.store.reading() as db:
-        if db.first(made):
-            return
-        items = [] if study.space else pool.items(db)
-    from earsay.study import stimuli
-
-    study.advance()
-    if study.space:
-        pairs = study.settings.design == "train" and study.settings.method != "active"
-        practice = stimuli.range_of(study, study.space, pairs=pairs)
-    else:  # They are in an order in which the systems take turns.
-        practice = items[:12]
-    entries = stimuli.reusable(study, practice)
-    with study.store.writing() as db:
-        if not db.first(made):
-            pool.add(db, entries)
-
-
 def serve(
     study: OpenStudy,
     host: str = "127.0.0.1",
@@ -137,7 +115,7 @@ def serve(
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "preview"
             copy_study(folder, study)
             study = stack.enter_context(OpenStudy(folder, space=study.given_space))
-        _prepare(study)
+        study.prepare()
         app = server.make_app(study, secret, preview=preview)
         stack.enter_context(_planner(study))
         link = f"http://{f'[{host}]' if ':' in host else host}:{bound.getsockname()[1]}/"

@@ -17,7 +17,7 @@ from earsay.core.parallel import Progress, unwatched
 from earsay.core.protocols import Space
 from earsay.core.questions import Answer, Examples, Question, check_label, labels_of
 from earsay.space.envelope import EnvelopeSpace
-from earsay.study import record, rounds, simulation
+from earsay.study import pool, record, rounds, simulation
 from earsay.study.desk import check_kind
 from earsay.study.folder import GENERATOR, MAP, REPORT, SPACE, Study
 from earsay.study.status import Status, status
@@ -120,6 +120,17 @@ class OpenStudy(Study):
         self._check_budget(self.settings.budget)
         self.move_to_database()
         rounds.adopt_settings(self, kind)
+
+    def prepare(self) -> None:
+        """Make the first round and the opening steps for people, unless an earlier run did."""
+        self.begin("real")
+        with self.store.reading() as db:
+            if pool.reusable(db):
+                return
+        from earsay.study.stimuli import add_reusable
+
+        self.advance()
+        add_reusable(self, self.space)
 
     def advance(self, *, with_sound: bool = True) -> bool:
         return rounds.advance(self, self.learner, self.space if with_sound else None)

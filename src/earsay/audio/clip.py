@@ -57,7 +57,7 @@ def read_clip(path: PathLike, rate: int | None = None, longest: float = LONGEST_
             if not container.streams.audio:
                 raise EarsayError(f"{path} has no sound track. Replace it or leave it out.")
             stream = container.streams.audio[0]
-            rate = rate or stream.rate
+            rate = rate or stream.codec_context.rate
             resampler, blocks, count = av.AudioResampler("flt", "mono", rate), [], 0
             for frame in container.decode(stream):
                 blocks += [block.to_ndarray()[0] for block in resampler.resample(frame)]

@@ -46,7 +46,8 @@ class HeldSource:
     """One second at a steady pitch and aperiodicity, ready to take any envelope.
 
     WORLD filters each pulse by the envelope's minimum-phase response. While the envelope stands
-    still, filtering the whole source once gives the same sound, far sooner.
+    still, filtering the whole source once gives the same formants, far sooner. Above 5 kHz, where
+    a vowel is faint, it follows the envelope and WORLD's own synthesis is up to 5 dB stronger.
     """
 
     _SIZE = 18_000

@@ -1,6 +1,7 @@
 """What the commands share: common options, progress and output."""
 
 import json
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -32,8 +33,8 @@ def say(*lines: str) -> None:
 
 
 def command(*words: str | Path) -> str:
-    """A command for the user to copy."""
-    return shlex.join(["earsay", *map(str, words)])
+    """A command for the user to copy, beginning as they began this one."""
+    return shlex.join([os.environ.get("EARSAY_COMMAND", "earsay"), *map(str, words)])
 
 
 def show(facts: Mapping[str, Any], *, as_json: bool, indent: str = "") -> None:

@@ -77,13 +77,15 @@ def training_findings(
     refusal = "".join(
         f" Listeners accepted almost nothing for {figures.title_of(k)}." for k in empty
     )
+    flagged = sorted(belief.careless)
     curves = {name: [row[name] for row in rounds] for name in ("acceptability", "coverage")}
     sections = [
         Section(
             "What listeners accept",
             "Predicted ratings, under the recorded examples. Inside the line they are above 3."
             + projected
-            + refusal,
+            + refusal
+            + f" Listeners given little weight for disagreeing with the rest: {len(flagged)}.",
             figures.maps(region, examples),
         ),
         Section(
@@ -101,4 +103,4 @@ def training_findings(
             rounds,
         ),
     ]
-    return Findings(sections, {"rounds": rounds, "nothing_accepted": empty})
+    return Findings(sections, {"rounds": rounds, "nothing_accepted": empty, "flagged": flagged})

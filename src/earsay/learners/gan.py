@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch.nn.functional import cross_entropy, softplus
 
 from earsay.core.errors import EarsayError
@@ -14,6 +15,7 @@ PENALTY = 0.1
 """On the discriminator's slope at real points, without which so small a game only circles."""
 
 
+@threadpool_limits.wrap(1)  # On so small a network, threads only wait for each other.
 def train_gan(
     examples: Examples, *, conditional: bool, seed: int = 0, progress: Progress = unwatched
 ) -> Network:

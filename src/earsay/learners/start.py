@@ -7,6 +7,7 @@ import torch
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 from scipy.special import ndtri
+from threadpoolctl import threadpool_limits
 
 from earsay.core.errors import EarsayError
 from earsay.core.questions import Array, Examples, pooled
@@ -19,6 +20,7 @@ within the accepted cells' bounds. The paper gives the first two conditions with
 MOST_DRAWS = 20_000
 
 
+@threadpool_limits.wrap(1)
 def fit_to_examples(examples: Examples, labels: Sequence[str], rng: np.random.Generator) -> Network:
     """Fit the network to a widened normal distribution around each label's examples."""
     everything = pooled(examples)

@@ -71,7 +71,7 @@ class Desk:
             check_kind(study, db, kind)
             named = "SELECT DISTINCT condition FROM questions WHERE condition IS NOT NULL"
             self._conditions = sorted(row.condition for row in db.all(named))
-            self._reusable = db.all("SELECT * FROM questions WHERE status = 'reusable' ORDER BY id")
+            self._reusable = pool.reusable(db)
 
     def _find(self, db: Transaction, token: str) -> Row | None:
         return db.first("SELECT * FROM listeners WHERE token_hash = :hash", hash=_hashed(token))

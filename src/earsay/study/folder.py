@@ -125,6 +125,11 @@ class Study:
         write_settings(self.folder / SETTINGS, self.folder / SETTINGS, changes)
         self.settings = read_settings(self.folder / SETTINGS)
 
+    def follow_budget(self) -> None:
+        """Take up a budget that another process has extended since this one opened the study."""
+        with self.store.reading() as db:
+            self.settings = self.settings.model_copy(update={"budget": db.state.budget})
+
     def move_to_database(self) -> None:
         """Move into PostgreSQL, if a URL was given and the study isn't there yet."""
         if not self.database or not self.store.is_local:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, stdtrit
+from scipy.special import expit, gammaln, stdtrit
 
 from earsay.core.questions import Array
 
@@ -15,6 +15,8 @@ CAREFUL_ODDS = 3.0
 """The log odds that a listener attends to the sounds, before their first rating."""
 BORROWED = 10
 """A listener's noise leans on the crowd's, as much as on this many of their own ratings."""
+AIMLESS_VARIANCE = 2.0
+"""That of five answers picked at random."""
 ENOUGH_PEOPLE = 15
 """With fewer, the spread between listeners is too uncertain to set the intervals alone."""
 
@@ -35,6 +37,13 @@ class Opinions:
         value = float(weights @ self.scores)
         half = float(stdtrit(self.freedom, 0.975) * np.sqrt(weights @ self.covariance @ weights))
         return value, value - half, value + half
+
+
+def _fit(variance: Array, count: Array, typical: float, firmness: float) -> Array:
+    """The log likelihood of residuals, where a listener's own noise may stray from the typical."""
+    half, prior = (count + firmness) / 2, firmness * typical
+    spread = firmness / 2 * np.log(prior) - half * np.log(prior + count * variance)
+    return np.asarray(spread + gammaln(half) - gammaln(firmness / 2))
 
 
 def analyse(
@@ -76,7 +85,8 @@ def analyse(
         usual = (care * each @ (misfit + bias_doubt) + 0.7 * 3) / (care @ each + 3)
         noise = (each * (misfit + bias_doubt) + BORROWED * usual) / (each + BORROWED)
         # Do the systems' scores explain this listener better than their own mean does?
-        odds = CAREFUL_ODDS + (each - 1) / 2 * np.log((own_variance + 0.1) / (misfit + 0.1))
+        odds = CAREFUL_ODDS + _fit(misfit, each, usual, BORROWED)
+        odds -= _fit(own_variance, each, AIMLESS_VARIANCE, 1)
         care = expit(odds + max(0, CAREFUL_ODDS - np.median(odds)))
         precision = checked * np.maximum(care, 0.02) / np.maximum(noise, usual / 2)
 

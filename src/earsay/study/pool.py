@@ -70,6 +70,11 @@ def items(db: Transaction) -> list[Entry]:
     return list({entry.item: entry for entry in entries(db)}.values())
 
 
+def reusable(db: Transaction) -> Sequence[Row]:
+    """The volume, headphone, practice and check steps, which all listeners draw from."""
+    return db.all("SELECT * FROM questions WHERE status = 'reusable' ORDER BY id")
+
+
 _NEW_TO_THEM = """(item IS NULL OR item NOT IN (
     SELECT q.item FROM trials JOIN questions q ON q.id = trials.question
     WHERE listener = :listener AND q.item IS NOT NULL))"""

@@ -1,6 +1,5 @@
 """The sounds of a study: its questions, and the steps that come before and among them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +10,7 @@ from earsay.audio.loudness import LEVEL, levelled, loudness
 from earsay.core.errors import EarsayError
 from earsay.core.protocols import Space
 from earsay.core.questions import Question, labels_of, pooled
+from earsay.study import pool
 from earsay.study.folder import Study
 from earsay.study.pool import Entry
 
@@ -52,10 +52,11 @@ def damaged(clip: Clip, rng: np.random.Generator) -> Clip:
     return levelled(broken.faded(), loudness(clip))
 
 
-def range_of(study: Study, space: Space, *, pairs: bool) -> list[Entry]:
+def _range_of(study: Study, space: Space) -> list[Entry]:
     """Practice questions: typical sounds and far ones by turns, the most typical first."""
     rng, examples = np.random.default_rng(study.settings.seed), space.examples
     labels = [] if study.settings.method == "humangan" else labels_of(examples)
+    pairs = study.settings.design == "train" and study.settings.method != "active"
     entries = []
     for turn in range(12):
         label = labels[turn // 2 % len(labels)] if labels else None
@@ -68,8 +69,10 @@ def range_of(study: Study, space: Space, *, pairs: bool) -> list[Entry]:
     return entries
 
 
-def reusable(study: Study, practice: Sequence[Entry]) -> list[Entry]:
-    """Make the volume, headphone, practice and check steps that all listeners draw from."""
+def add_reusable(study: Study, space: Space | None) -> None:
+    """Make the volume, headphone, practice and check steps."""
+    with study.store.reading() as db:  # The items are in an order in which the systems take turns.
+        practice = _range_of(study, space) if space else pool.items(db)[:12]
     rng = np.random.default_rng()  # Unseeded: the right answers must not follow from study.toml.
     firsts = [entry.sounds.split()[0] for entry in practice]
     entries = [Entry("volume", sounds=firsts[0])]
@@ -81,4 +84,6 @@ def reusable(study: Study, practice: Sequence[Entry]) -> list[Entry]:
         broken = study.keep_sound(damaged(read_clip(study.sound_path(clean)), rng).wav())
         sounds = [clean, broken] if practice[0].size == 2 else [broken]
         entries.append(Entry("check", size=len(sounds), sounds=" ".join(sounds), expected=1))
-    return entries
+    with study.store.writing() as db:
+        if not pool.reusable(db):
+            pool.add(db, entries)

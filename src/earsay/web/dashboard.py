@@ -27,6 +27,7 @@ def dashboard_routes(study: Study, secret: str) -> APIRouter:
 
     @router.get("/")
     def overview() -> HTMLResponse:
+        study.follow_budget()
         drawn = maps.stat().st_mtime_ns if maps.exists() else None
         name = study.folder.resolve().name
         return page("dashboard.html", name=name, status=status(study), drawn=drawn)

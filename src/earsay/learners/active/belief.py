@@ -23,6 +23,8 @@ class Belief:
     posteriors: Mapping[Label, Posterior]
     rejected: frozenset[Label]
     """Questions on which listeners turned down even the most promising sounds."""
+    careless: frozenset[str]
+    """Listeners whose answers agree with the others' no better than chance, and count little."""
 
     def chance_accepted(self, points: Array, label: Label) -> Array:
         """The probability that each point is accepted, both as natural and as the label."""
@@ -63,7 +65,10 @@ def fit_belief(priors: Mapping[Label, Prior], answers: Sequence[Answer], tuning:
     rejected = [
         label for label, at in rows.items() if _rejected(crowd, held_out, at[crowd.rated[at]])
     ]
-    return Belief(posteriors, frozenset(rejected))
+    careless = [
+        answers[i].listener for i in np.flatnonzero(crowd.weight < crowd.checked / 2).tolist()
+    ]
+    return Belief(posteriors, frozenset(rejected), frozenset(careless))
 
 
 def _rejected(crowd: Crowd, held_out: Array, at: Array) -> bool:

@@ -31,7 +31,8 @@ async function listen() {
   if (own !== attempt) return;
   part("play").textContent = buffers ? words.replay : words.retry;
   if (!buffers) return say(words.sound_failed);
-  const captions = buffers.length > 1 ? [words.playing_first, words.playing_second] : [words.playing];
+  const captions =
+    buffers.length > 1 ? [words.playing_first, words.playing_second] : [words.playing];
   for (const [place, buffer] of buffers.entries()) {
     say(captions[place]);
     if (!(await player.play(buffer, place ? 0.4 : 0.2))) return;
@@ -76,7 +77,8 @@ function show(next) {
   step = next;
   if (step.view === "waiting") pause(1 + Math.random()).then(() => go("step"));
   if (!moved) return;
-  for (const section of document.querySelectorAll("section")) section.hidden = section.id !== step.view;
+  for (const section of document.querySelectorAll("section"))
+    section.hidden = section.id !== step.view;
   if (step.view === "trial") showTrial();
   if (step.view === "done") showEnding();
   if (step.view !== "welcome") part(step.view).querySelector("h2").focus();
@@ -97,7 +99,11 @@ async function go(address, content = {}) {
 function answer(value) {
   if (!heard || busy) return;
   silence();
-  go("answer", { trial: step.trial, value, seconds: Math.round(performance.now() - shownAt) / 1000 });
+  go("answer", {
+    trial: step.trial,
+    value,
+    seconds: Math.round(performance.now() - shownAt) / 1000,
+  });
   say(words.saving);
 }
 
@@ -118,7 +124,8 @@ part("another")?.addEventListener("click", () => {
   location.reload();
 });
 addEventListener("keydown", (event) => {
-  if (step.view !== "trial" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (step.view !== "trial" || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
+    return;
   // By position, so that the digits work under any layout or input method.
   const value = Number(event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] ?? event.key);
   if (value >= 1 && value <= step.choices.length) answer(value);
