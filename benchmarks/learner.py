@@ -1,6 +1,6 @@
 """Score the active learner beside the baselines, with simulated listeners.
 
-A full run takes about two hours on two cores. With --keep, finished cells are reused.
+A full run takes about half an hour on two cores. With --keep, finished cells are reused.
 """
 
 import argparse
@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 from shapes import SHAPES
-from trial import FAMILIES, judge_of, score
-from yardstick import baselines, listeners
+from trial import FAMILIES, crowd_of, judge_of, score
+from yardstick import baselines
 
 BUDGETS = (100, 200, 400, 800, 1600)
 METHODS = {
@@ -35,7 +35,7 @@ def run(cell):
         "paper's update": baselines.nes,
         "level set": baselines.level_set,
     }[method]
-    return cell, baseline(judge, listeners.Crowd(judge.perception, seed), *setting)
+    return cell, baseline(judge, crowd_of(family, dimensions, seed), *setting)
 
 
 def rows(results, method, families, dimensions, seeds):

@@ -17,11 +17,17 @@ def judge_of(family, dimensions, seed):
     return listeners.Judge(FAMILIES[family](dimensions, seed))
 
 
-def score(family, dimensions, budget, seed, careless=0.02, tuning=TUNING, crowd_seed=None):
+def crowd_of(family, dimensions, seed, careless=0.02, draw=0):
+    """No two cases share a crowd, or one harsh crowd would lower them all."""
+    key = [list(FAMILIES).index(family), dimensions, seed, draw]
+    return listeners.Crowd(judge_of(family, dimensions, seed).perception, key, careless)
+
+
+def score(family, dimensions, budget, seed, careless=0.02, tuning=TUNING, draw=0):
     judge = judge_of(family, dimensions, seed)
-    crowd = listeners.Crowd(judge.perception, seed if crowd_seed is None else crowd_seed, careless)
+    crowd = crowd_of(family, dimensions, seed, careless, draw)
     examples = judge.perception.examples
-    learner = ActiveLearner(examples, budget, 5, crowd_seed or 0, tuning)
+    learner = ActiveLearner(examples, budget, 5, draw, tuning)
     while questions := learner.ask():
         values, people = crowd.answer([q.points for q in questions], [q.label for q in questions])
         learner.tell(map(Answer, questions, values.tolist(), people, strict=True))

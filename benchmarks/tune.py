@@ -23,12 +23,12 @@ GENTLE = {"natural_reach": 0.3, "label_reach": 0.4, "slope": 0.5}  # the score i
 def advantage(names, centre, step, rng):
     """How much better one study goes with `centre + step` than with `centre - step`."""
     family, (dimensions, budget) = rng.choice(list(FAMILIES)), rng.choice(CASES).tolist()
-    seed, crowd_seed = int(rng.integers(10, 16)), int(rng.integers(10**6))
+    seed, draw = int(rng.integers(10, 16)), int(rng.integers(10**6))
     tunings = [
         Tuning(**dict(zip(names, np.exp(logs).tolist(), strict=True)))
         for logs in (centre + step, centre - step)
     ]
-    plus, minus = (score(family, dimensions, budget, seed, 0.04, t, crowd_seed) for t in tunings)
+    plus, minus = (score(family, dimensions, budget, seed, 0.04, t, draw) for t in tunings)
     return np.clip(plus - minus, -0.12, 0.12)
 
 

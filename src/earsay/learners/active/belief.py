@@ -16,6 +16,8 @@ from earsay.learners.active.tuning import Tuning
 STEPS = 14
 WALLS_AT = 3
 REVIEWS_AT = (5, 7, 9, 11)
+STRAY_PRAISE = 0.12
+"""Noise and carelessness alone give rejected sounds up to this share of good ratings."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,8 @@ def fit_belief(priors: Mapping[Label, Prior], answers: Sequence[Answer], tuning:
 
 def _rejected(crowd: Crowd, held_out: Array, at: Array) -> bool:
     """A surface can always hide a small region where nobody listened, so ask the ratings."""
-    if len(at) < 8:
+    praised = crowd.values[at] - crowd.bias[at] > 3.5
+    if len(at) < 8 or np.average(praised, weights=crowd.weight[at] + 1e-9) > STRAY_PRAISE:
         return False
     promising = at[np.argsort(-held_out[at])[: max(5, int(np.sqrt(len(at))))]]
     heard = crowd.values[promising] - crowd.bias[promising]

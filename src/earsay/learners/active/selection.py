@@ -18,6 +18,7 @@ NEAR, FAR, INNER = 360, 80, 80
 MOST_CANDIDATES = 900
 MOST_PICKS = 500
 """Beyond this, a round repeats its picks with some jitter."""
+BEST = 3
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
 
 
@@ -27,6 +28,7 @@ class _Pool:
     def __init__(self, posterior: Posterior, points: Array, stakes: Array, t: Tuning) -> None:
         self.points = points
         logit, wide, narrow = posterior.doubt(points)
+        self.best = points[np.argsort(-logit)[:BEST]]
         self.covariance = wide @ wide.T - narrow @ narrow.T
         sd = np.sqrt(np.maximum(np.diag(self.covariance), 0) + t.doubt_floor**2)
         # Less variance helps where a point may still fall on either side of the boundary.
@@ -83,8 +85,10 @@ def choose(
         kept = rng.permutation(len(points))[:MOST_CANDIDATES]
         stakes = stakes[kept] * len(points) / len(kept)
         pools[question] = _Pool(belief.posteriors[question], points[kept], stakes, t)
-    picks = []
-    for _ in range(min(count, MOST_PICKS)):
+    # Boundaries teach most, but only the best sounds can show that nothing at all is accepted.
+    picks = [(k, point) for k in pools if k in belief.rejected for point in pools[k].best]
+    del picks[count // 4 :]
+    while len(picks) < min(count, MOST_PICKS):
         question = max(pools, key=lambda label: pools[label].gains.max())
         picks.append((question, pools[question].take()))
     return [

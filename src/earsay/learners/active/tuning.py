@@ -25,7 +25,7 @@ class Tuning:
     cue_length: float = 0.5
 
     # Prior standard deviations of the parameters of a surface.
-    natural_size_sd: float = 0.2
+    natural_size_sd: float = 0.3
     label_size_sd: float = 0.6
     stretch_sd: float = 0.15
     shear_sd: float = 0.27
@@ -34,7 +34,7 @@ class Tuning:
     label_cue_sd: float = 0.25
     cue_shift_sd: float = 0.25
     slope_sd: float = 0.05
-    level_sd: float = 0.8
+    level_sd: float = 1.1
     wall_sd: float = 1.5
     rival_sd: float = 0.7
     wall_shift_sd: float = 1.5
@@ -43,6 +43,8 @@ class Tuning:
     coarse_sd: float = 0.5
     fine_sd: float = 0.35
     cue_ripple_sd: float = 0.35
+    ripple_boost: float = 1.0
+    """In few dimensions the answers lie close enough to trace a free form, so ripples are larger."""
 
     # Fitting.
     stubbornness: float = 6.0
@@ -59,6 +61,6 @@ class Tuning:
     natural_weight: float = 1.0
 
     # Sampling.
-    margin: float = 0.35
+    margin: float = 0.45
     """The generator keeps this many standard deviations inside the boundary, in 16 dimensions."""
     margin_growth: float = 1.0
