@@ -101,7 +101,9 @@ class Crowd:
                     if in_turn:
                         return [await self.person(n) for n in range(self.people)]
                     delays = rng.uniform(0, self.pace, self.people)
-                    people = asyncio.gather(*map(self.person, range(self.people), delays))
+                    people = asyncio.gather(
+                        *map(self.person, range(self.people), delays, strict=True)
+                    )
                     while self.kills < kills and not people.done():
                         await asyncio.sleep(rng.uniform(0, 4))
                         await self.kill_server()

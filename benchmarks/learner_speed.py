@@ -17,7 +17,7 @@ def main():
         first = earsay.make_learner(perception.examples, answered, rounds=2)
         while questions := first.ask():
             values, people = crowd.answer(
-                *zip(*[(q.points, q.label) for q in questions], strict=True)
+                [q.points for q in questions], [q.label for q in questions]
             )
             answers += map(earsay.Answer, questions, values.tolist(), people, strict=True)
             first.tell(answers[-len(questions) :])

@@ -10,6 +10,8 @@ class Room:
     def __init__(self, study):
         self.study, self.now = study, 1000.0
         study.prepare()
+        while study.advance():
+            pass
         self.desk = Desk(study)
 
     def _do(self, action, *arguments):

@@ -132,8 +132,12 @@ class OpenStudy(Study):
         self.advance()
         add_reusable(self, self.space)
 
-    def advance(self, *, with_sound: bool = True) -> bool:
-        return rounds.advance(self, self.learner, self.space if with_sound else None)
+    def advance(self) -> bool:
+        """Do the next piece of work toward questions for people, and say whether there was any."""
+        from earsay.study.stimuli import voice_some
+
+        planned = rounds.advance(self, self.learner, for_people=True)
+        return (self.space is not None and voice_some(self, self.space)) or planned
 
     def simulate(
         self,
@@ -144,12 +148,10 @@ class OpenStudy(Study):
         """Spend the budget on simulated listeners. `hire` makes each from a random generator."""
         from earsay.study.simulated import Ear
 
-        hire, seed = (
-            hire or Ear(self.examples).listener,
-            self.settings.seed if seed is None else seed,
-        )
+        hire = hire or Ear(self.examples).listener
+        seed = self.settings.seed if seed is None else seed
         self.begin("simulated")
-        simulation.simulate(self, lambda: self.advance(with_sound=False), hire, seed, progress)
+        simulation.simulate(self, self.learner, hire, seed, progress)
         if self.settings.design == "train":
             self.generator()
 

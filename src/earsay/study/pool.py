@@ -50,11 +50,11 @@ def question_of(row: Row) -> Question:
     return Question(points_of(row), row.label, row.round, row.expected)
 
 
-def add(db: Transaction, entries: Iterable[Entry]) -> None:
+def add(db: Transaction, entries: Iterable[Entry], status: str = "free") -> None:
+    """A "silent" question is lent only once its sounds have been made."""
     (last,) = db.one("SELECT coalesce(max(id), 0) FROM questions")
     rows = [
-        asdict(entry) | {"id": id, "status": "free" if entry.kind == "main" else "reusable"}
-        for id, entry in enumerate(entries, last + 1)
+        vars(entry) | {"id": id, "status": status} for id, entry in enumerate(entries, last + 1)
     ]
     db.insert(schema.questions, *rows)
 

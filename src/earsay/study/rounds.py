@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from typing import Protocol, runtime_checkable
 
-from earsay.core.protocols import Learner, Space
+from earsay.core.protocols import Learner
 from earsay.core.questions import Question
 from earsay.study import pool
 from earsay.study.folder import Study
@@ -44,8 +44,8 @@ def adopt_settings(study: Study, kind: str | None = None) -> None:
             db.set_state(round=1, rounds=1, goal=settings.budget)
 
 
-def advance(study: Study, make_learner: LearnerMaker, space: Space | None) -> bool:
-    """Plan the next round if it is due, and say whether it was. Without a space, make no sound."""
+def advance(study: Study, make_learner: LearnerMaker, *, for_people: bool) -> bool:
+    """Plan the next round if it is due, and say whether it was."""
     with study.store.reading() as db:
         if not db.state.goal <= db.state.counted < db.state.budget:
             return False
@@ -58,22 +58,19 @@ def advance(study: Study, make_learner: LearnerMaker, space: Space | None) -> bo
         learner = make_learner(before.budget, before.rounds)
         learner.tell(answers)
         if isinstance(learner, HasSpares):
-            questions, spares = learner.ask_with_spares(SPARE_SHARE if space else 0)
+            questions, spares = learner.ask_with_spares(SPARE_SHARE * for_people)
         else:
             questions, spares = learner.ask(), []
-        if space is None:
-            entries = [Entry.of(question) for question in questions]
-        else:
-            from earsay.study.stimuli import rendered
-
-            entries = [rendered(study, space, question) for question in questions + spares]
+        entries = [Entry.of(question) for question in questions + spares]
 
         with study.store.writing() as db:
             if db.state.round != before.round or db.state.counted < before.counted:
                 return False  # Another process was quicker, or somebody was forgotten meanwhile.
             # Whoever holds an older question may still answer it; nobody else will get it.
-            db.run("UPDATE questions SET status = 'retired' WHERE status IN ('free', 'leased')")
-            pool.add(db, entries)
+            db.run(
+                "UPDATE questions SET status = 'retired' WHERE status IN ('silent', 'free', 'leased')"
+            )
+            pool.add(db, entries, "silent" if for_people else "free")
             db.set_state(round=before.round + 1, goal=before.counted + len(questions))
             if not questions:
                 db.set_state(budget=db.state.counted)

@@ -49,7 +49,7 @@ questions = Table(
     Column("expected", Double),  # the learner's prediction, or a check's right answer
     Column("condition", Text),  # the system or generator under test
     Column("item", Text),  # shared by the repeats of a question; nobody gets one item twice
-    Column("status", Text, nullable=False),  # free, leased, answered, retired or reusable
+    Column("status", Text, nullable=False),  # silent, free, leased, answered, retired, reusable
     Column("leased", Double),
     Index("questions_by_status", "status", "id"),
     Index("questions_by_condition", "status", "condition", "id"),

@@ -12,17 +12,18 @@ from earsay.study import script
 from earsay.study.desk import Arrival, Desk
 from earsay.study.folder import Study
 from earsay.study.pool import question_of
+from earsay.study.rounds import LearnerMaker, advance
 
 type ListenerMaker = Callable[[np.random.Generator], Listener]
 
 
 def simulate(
-    study: Study, advance: Callable[[], bool], hire: ListenerMaker, seed: int, progress: Progress
+    study: Study, make_learner: LearnerMaker, hire: ListenerMaker, seed: int, progress: Progress
 ) -> None:
     """Go on until the budget is spent. However often it is killed, the answers are the same."""
     desk = Desk(study, "simulated")
     while True:
-        advance()
+        advance(study, make_learner, for_people=False)
         # A listener's turn is one transaction, so nobody is ever left halfway.
         with study.store.writing() as db:
             if db.state.counted >= db.state.budget:

@@ -14,6 +14,8 @@ from earsay.study import pool
 from earsay.study.folder import Study
 from earsay.study.pool import Entry
 
+BATCH = 60
+
 
 def stimulus(space: Space, point: ArrayLike) -> Clip:
     """Whoever wrote the space, no sound may be louder than another: it would win comparisons."""
@@ -27,6 +29,24 @@ def stimulus(space: Space, point: ArrayLike) -> Clip:
 def rendered(study: Study, space: Space, question: Question) -> Entry:
     names = [study.keep_sound(stimulus(space, point).wav()) for point in question.points]
     return Entry.of(question, names)
+
+
+def voice_some(study: Study, space: Space) -> bool:
+    """Make the sounds of the next few silent questions, so that nobody waits for a whole round."""
+    with study.store.reading() as db:
+        rows = db.all(f"SELECT * FROM questions WHERE status = 'silent' ORDER BY id LIMIT {BATCH}")
+    if not rows:
+        return False
+    sounds = {row.id: rendered(study, space, pool.question_of(row)).sounds for row in rows}
+    with study.store.writing() as db:
+        for id, names in sounds.items():
+            db.run(
+                "UPDATE questions SET sounds = :names, status = 'free' "
+                "WHERE id = :id AND status = 'silent'",
+                id=id,
+                names=names,
+            )
+    return True
 
 
 def huggins(place: int, rng: np.random.Generator, rate: int = 16_000) -> Clip:
@@ -86,4 +106,4 @@ def add_reusable(study: Study, space: Space | None) -> None:
         entries.append(Entry("check", size=len(sounds), sounds=" ".join(sounds), expected=1))
     with study.store.writing() as db:
         if not pool.reusable(db):
-            pool.add(db, entries)
+            pool.add(db, entries, "reusable")

@@ -1,11 +1,9 @@
 """The listeners' routes. The browser makes up its own token, and only a hash of it is stored."""
 
-import asyncio
 import hashlib
 import re
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request
@@ -15,6 +13,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from earsay.study.desk import NO_HEADPHONES, NO_WORK, Arrival, Desk, Step
 from earsay.study.folder import Study
 from earsay.study.store import Row, Transaction
+from earsay.web.clerk import Clerk
 from earsay.web.guards import RateLimit
 from earsay.web.pages import page
 from earsay.web.sites import read_link, way_back
@@ -75,8 +74,7 @@ def listening_routes(study: Study, *, preview: bool) -> APIRouter:
     router, desk, rules = APIRouter(), Desk(study), study.settings.listeners
     wordings = {name: words_for(name, study.settings.wording) for name, _ in study.settings.wording}
     each, newcomers = RateLimit(REQUESTS_EACH), RateLimit(NEWCOMERS)
-    # Writers take turns anyway. One thread queues them in order, and leaves the loop free.
-    clerk = ThreadPoolExecutor(1)
+    clerk = Clerk(study.store)
 
     def words_of(request: Request) -> Words:
         return wordings[language_of(request.headers.get("accept-language", ""))]
@@ -90,11 +88,8 @@ def listening_routes(study: Study, *, preview: bool) -> APIRouter:
         return found[1]
 
     async def transact(request: Request, work: Callable[[Transaction, str], Step]) -> JSONResponse:
-        def committed(token: str) -> Step:
-            with study.store.writing() as db:
-                return work(db, token)
-
-        step = await asyncio.wrap_future(clerk.submit(committed, token_of(request)))
+        token = token_of(request)
+        step = await clerk.do(lambda db: work(db, token))
         return JSONResponse(_shown(step, words_of(request)))
 
     @router.get("/")
@@ -140,14 +135,12 @@ def listening_routes(study: Study, *, preview: bool) -> APIRouter:
 
     @router.get("/sounds/{trial}/{place}")
     async def sound(request: Request, trial: Typed, place: int) -> Response:
-        def read(token: str) -> bytes:
-            with study.store.reading() as db:
-                found = desk.trial(db, token, trial)
-            if found is None or not 0 <= place < found.size:
-                raise HTTPException(404, "There is no such sound for this listener.")
-            return study.sound_path(found.sounds.split()[place ^ found.swapped]).read_bytes()
-
-        wav = await asyncio.wrap_future(clerk.submit(read, token_of(request)))
+        token = token_of(request)
+        with study.store.reading() as db:
+            found = desk.trial(db, token, trial)
+        if found is None or not 0 <= place < found.size:
+            raise HTTPException(404, "There is no such sound for this listener.")
+        wav = study.sound_path(found.sounds.split()[place ^ found.swapped]).read_bytes()
         return Response(wav, media_type="audio/wav")
 
     return router

@@ -93,7 +93,10 @@ def make_prior(examples: Examples, label: Label, t: Tuning, rng: np.random.Gener
 
     # Leading dimensions may matter more than later ones, so each octave of them is a group.
     octave = np.log2(np.maximum(np.arange(size), 1)).astype(int)
-    each, wave = 1 / np.sqrt(size), np.sqrt(2 / WAVES) * (1 + 4 * t.ripple_boost / max(size, 2) ** 2)
+    each, wave = (
+        1 / np.sqrt(size),
+        np.sqrt(2 / WAVES) * (1 + 4 * t.ripple_boost / max(size, 2) ** 2),
+    )
     cue_sd = t.natural_cue_sd if label is None else t.label_cue_sd
     loose = 3 if blind else 1
     scales = np.repeat([0, 1], WAVES)
