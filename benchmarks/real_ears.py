@@ -55,9 +55,9 @@ def main():
         rng = np.random.default_rng(seed)
         test = np.isin(speakers, rng.choice(np.unique(speakers), 31, replace=False))
         examples = {label: points[~test & (said == label)] for label in labels}
-        classifier = LogisticRegressionCV(
-            l1_ratios=[0], scoring="neg_log_loss", max_iter=2000, use_legacy_attributes=False
-        ).fit(points[~test], said[~test])
+        classifier = LogisticRegressionCV(l1_ratios=[0], scoring="neg_log_loss", max_iter=2000).fit(
+            points[~test], said[~test]
+        )
         models = {
             "labels alone: logistic regression": classifier.predict_proba(points[test]),
             "labels alone: Earsay, no answers": predicted_shares(

@@ -23,14 +23,16 @@ def forward(weights: Mapping[str, Any], inputs: Any, classes: Any, library: Modu
     return hidden @ weights["w3"] + weights["b3"] + weights["by_label"][classes]
 
 
-def draw_weights(dimensions: int, classes: int, rng: np.random.Generator) -> dict[str, Array]:
+def draw_weights(
+    dimensions: int, classes: int, rng: np.random.Generator, gain: float = 6
+) -> dict[str, Array]:
     """Random weights under which every unit is active. In two dimensions there are four units."""
     units = max(4, 2 * dimensions)
     weights: dict[str, Array] = {}
     for layer, shape in zip(
         "123", [(dimensions, units), (units, units), (units, dimensions)], strict=True
     ):
-        matrix = rng.normal(0, 6 / np.sqrt(shape[0]), shape)
+        matrix = rng.normal(0, gain / np.sqrt(shape[0]), shape)
         weights |= {f"w{layer}": matrix, f"b{layer}": -matrix.sum(axis=0) / 2}
     return weights | {"by_label": rng.normal(0, 1, (classes, dimensions))}
 

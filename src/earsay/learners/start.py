@@ -65,8 +65,12 @@ def redraw_until_covering(
     low, high = cells.min(axis=0) - near, cells.max(axis=0) + near
     inputs, classes = rng.random((200, cells.shape[1])), max(1, len(labels))
     for _ in range(MOST_DRAWS):
-        weights = draw_weights(cells.shape[1], classes, rng)
-        weights["w3"] *= rng.uniform(1, 3)
+        # Gentle hidden layers fill a region evenly; the output layer stretches it to the map's size.
+        weights = draw_weights(cells.shape[1], classes, rng, gain=2)
+        plain = forward(weights, inputs, 0) - weights["by_label"][0]
+        stretch = rng.uniform(0.6, 1.2) * cells.std(axis=0) / plain.std(axis=0)
+        weights["w3"] *= stretch
+        weights["b3"] = (weights["b3"] - plain.mean(axis=0)) * stretch + cells.mean(axis=0)
         clouds = np.array([forward(weights, inputs, index) for index in range(classes)])
         if ((clouds > low) & (clouds < high)).all(axis=2).mean() < ON_THE_MAP:
             continue
