@@ -34,11 +34,12 @@ def cepstrum(path, start=0.0, end=1.0):
     """Twelve mel cepstral coefficients of the middle half."""
     samples, rate = soundfile.read(path)
     quarter = (end - start) / 4
-    hertz, power = welch(samples[int((start + quarter) * rate) : int((end - quarter) * rate)], rate)
+    middle = samples[int((start + quarter) * rate) : int((end - quarter) * rate)]
+    hertz, power = welch(np.pad(middle, (0, max(0, 256 - len(middle)))), rate)
     mels = np.log1p(hertz / 700)
     centres, width = np.linspace(mels[2], mels[80], 22, retstep=True)
     bands = np.maximum(1 - np.abs(mels - centres[:, None]) / width, 0) @ power
-    return dct(np.log(bands), norm="ortho")[1:13]
+    return dct(np.log(bands + 1e-20), norm="ortho")[1:13]
 
 
 def spread(features):

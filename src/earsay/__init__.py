@@ -4,6 +4,9 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from earsay.api.corpora import build_corpus as build_corpus
+    from earsay.api.corpora import check_corpus as check_corpus
+    from earsay.api.corpora import import_corpus as import_corpus
     from earsay.api.demo import demo as demo
     from earsay.api.generation import generate as generate
     from earsay.api.generation import train_on_examples as train_on_examples
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
     from earsay.core.protocols import Space as Space
     from earsay.core.questions import Answer as Answer
     from earsay.core.questions import Question as Question
+    from earsay.corpus.exports import export_corpus as export_corpus
+    from earsay.corpus.store import Corpus as Corpus
     from earsay.learners.methods import make_learner as make_learner
     from earsay.space.fit import fit_space as fit_space
 
@@ -33,6 +38,7 @@ if TYPE_CHECKING:
 _HOMES = {
     name: module
     for module, names in {
+        "api.corpora": "build_corpus check_corpus import_corpus",
         "api.demo": "demo",
         "api.generation": "generate train_on_examples",
         "api.inspection": "info",
@@ -45,6 +51,8 @@ _HOMES = {
         "core.errors": "EarsayError",
         "core.protocols": "Generator Learner Listener Space",
         "core.questions": "Answer Question",
+        "corpus.exports": "export_corpus",
+        "corpus.store": "Corpus",
         "learners.methods": "make_learner",
         "space.fit": "fit_space",
     }.items()

@@ -22,6 +22,12 @@ def _described(file: ModelFile) -> dict[str, Any]:
 def info(path: PathLike, database: str | None = None) -> dict[str, Any]:
     if not Path(path).is_dir():
         return _described(ModelFile.read(path)) | {"format": VERSION}
+    if (Path(path) / "corpus.json").exists():
+        from earsay.corpus.store import FORMAT, Corpus
+        from earsay.findings.corpus import totals
+
+        sources = {name: r.about.sha256 for name, r in Corpus(path).named().items()}
+        return {"kind": "corpus", "format": FORMAT} | totals(Corpus(path)) | {"sources": sources}
     from earsay.api.studies import OpenStudy
     from earsay.study.folder import SPACE
 

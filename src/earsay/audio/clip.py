@@ -2,7 +2,6 @@
 
 import io
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import soundfile
@@ -45,27 +44,9 @@ class Clip:
 
 def read_clip(path: PathLike, rate: int | None = None, longest: float = LONGEST_SECONDS) -> Clip:
     """Decode a file to mono, at `rate` or else at its own."""
-    import av
+    from earsay.audio.media import sound_blocks
 
-    if not Path(path).is_file():
-        raise EarsayError(f"There is no file {path}. Check the path.")
-    if Path(path).stat().st_size == 0:
-        raise EarsayError(f"{path} is empty. Replace it or leave it out.")
-    try:
-        # A playlist under a sound's name could otherwise make the decoder fetch addresses.
-        with av.open(Path(path).absolute(), options={"protocol_whitelist": "file"}) as container:
-            if not container.streams.audio:
-                raise EarsayError(f"{path} has no sound track. Replace it or leave it out.")
-            stream = container.streams.audio[0]
-            rate = rate or stream.codec_context.rate
-            resampler, blocks, count = av.AudioResampler("flt", "mono", rate), [], 0
-            for frame in container.decode(stream):
-                blocks += [block.to_ndarray()[0] for block in resampler.resample(frame)]
-                if (count := count + frame.samples) > longest * frame.rate:
-                    raise EarsayError(f"{path} is longer than {longest:g} s. Split it.")
-            blocks += [block.to_ndarray()[0] for block in resampler.resample(None)]
-    except av.FFmpegError as error:
-        raise EarsayError(f"{path} is damaged or not sound. Replace it or leave it out.") from error
-    if not blocks or not np.isfinite(samples := np.concatenate(blocks)).all():
-        raise EarsayError(f"{path} is damaged or holds no sound. Replace it or leave it out.")
-    return Clip(samples, rate)
+    blocks, rates = zip(*sound_blocks(path, rate, longest), strict=True)
+    if not np.isfinite(samples := np.concatenate(blocks)).all():
+        raise EarsayError(f"{path} is damaged. Replace it or leave it out.")
+    return Clip(samples, rates[0])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import earsay
-from earsay.cli import space, study
+from earsay.cli import corpus, space, study
 from earsay.cli.terminal import (
     Database,
     Json,
@@ -22,6 +22,7 @@ from earsay.cli.terminal import (
 from earsay.core.errors import EarsayError
 
 app = group("Train a sound generator with human ears. To see it work: earsay demo --out demo")
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(space.app, name="space")
 app.add_typer(study.app, name="study")
 
@@ -77,6 +78,9 @@ def main() -> None:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="earsay", standalone_mode=False))
     except EarsayError as error:
         say(" ".join(str(error).splitlines()))
+    except ModuleNotFoundError as error:
+        extra = "cluster" if error.name == "distributed" else "corpus"
+        say(f'{error}: this needs an extra. In Earsay\'s folder, run: pip install ".[{extra}]"')
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         say(

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import earsay
-from earsay.cli.terminal import Overwrite, Seed, command, group, progress, say
+from earsay.cli.terminal import Encoding, Jobs, Overwrite, Seed, command, group, progress, say
 from earsay.core.errors import EarsayError
 
 app = group("Fit and hear spaces: maps from a few coordinates to a sound.")
@@ -19,7 +19,7 @@ def _listed(text: str) -> list[str]:
 
 @app.command()
 def fit(
-    table: Annotated[Path, typer.Argument(help="Columns: file, label, and maybe start and end.")],
+    source: Annotated[Path, typer.Argument(help="A corpus, or a table: file, label, start, end.")],
     out: Annotated[Path, typer.Option(help="The space's file.")],
     labels: Annotated[
         str | None, typer.Option(help='Such as iy,eh. By default all of them; "" ignores them.')
@@ -28,9 +28,9 @@ def fit(
         list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Take only these rows.")
     ] = None,
     dimensions: int = 2,
-    encoding: Annotated[str | None, typer.Option(help="The table's, if it is not UTF-8.")] = None,
+    encoding: Encoding = None,
     credit: Annotated[str, typer.Option(help="Whose recordings these are.")] = "",
-    jobs: Annotated[int | None, typer.Option(min=1, help="By default, every core.")] = None,
+    jobs: Jobs = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Fit principal components of the spectral envelope to recordings."""
@@ -39,7 +39,7 @@ def fit(
         raise EarsayError("--where takes COLUMN=VALUE, such as sex=female, once for each column.")
     with progress("Analysing") as update:
         space = earsay.fit_space(
-            table,
+            source,
             None if labels is None else _listed(labels),
             wanted,
             dimensions,

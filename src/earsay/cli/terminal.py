@@ -14,6 +14,8 @@ import typer
 Seed = Annotated[int, typer.Option(min=0, help="Fixes the result.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing model file.")]
+Encoding = Annotated[str | None, typer.Option(help="The table's, if it is not UTF-8.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="By default, every core.")]
 Database = Annotated[
     str | None,
     typer.Option(metavar="URL", envvar="EARSAY_DATABASE", help="Keep the answers in PostgreSQL."),
@@ -45,8 +47,10 @@ def show(facts: Mapping[str, Any], *, as_json: bool, indent: str = "") -> None:
         if isinstance(fact, Mapping) and fact:
             print(f"{indent}{name}:")
             show(fact, as_json=False, indent=indent + "  ")
-        elif fact not in (None, "", {}):
-            print(f"{indent}{name}: {fact}")
+        elif fact not in (None, "", {}, []):
+            print(
+                f"{indent}{name}: {'; '.join(map(str, fact)) if isinstance(fact, list) else fact}"
+            )
 
 
 def show_table(rows: list[dict[str, Any]]) -> None:

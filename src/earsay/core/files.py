@@ -39,6 +39,18 @@ def write_file(path: PathLike, content: bytes) -> None:
 
 
 @contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Hold a lock on a folder that ends with this process."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(path / ".lock", blocking=False):
+            yield
+    except Timeout:
+        raise EarsayError(f"Another command is writing to {path}. Wait for it to end.") from None
+
+
+@contextmanager
 def new_folder(path: PathLike) -> Iterator[Path]:
     """Yield a draft that becomes `path` if all goes well. `path` must be absent or empty."""
     target = Path(path).resolve()

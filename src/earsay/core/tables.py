@@ -36,13 +36,19 @@ class Row:
             pass
         raise EarsayError(f'{self.place}: {column} is "{text}", not a number. Correct the row.')
 
+    def path(self, folder: Path) -> Path:
+        """Read the column "file", which is absolute or relative to the table's folder."""
+        if not self.cells["file"]:
+            raise EarsayError(f"{self.place}: the file is not named. Correct the row or remove it.")
+        return folder / self.cells["file"].replace("\\", "/")
+
 
 def plain(text: str) -> str:
     """Make text that looks the same compare the same."""
     return unicodedata.normalize("NFC", text.strip())
 
 
-def _text_of(path: Path, encoding: str | None) -> str:
+def read_text(path: Path, encoding: str | None) -> str:
     if not path.is_file():
         raise EarsayError(f"There is no file {path}. Check the path.")
     if path.stat().st_size > MOST_BYTES:
@@ -71,7 +77,7 @@ def _lines(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str
 
 def read_table(path: PathLike, key: str, encoding: str | None = None) -> list[Row]:
     """Read the rows under the first line that names the column `key`."""
-    name, text = Path(path).name, _text_of(Path(path), encoding)
+    name, text = Path(path).name, read_text(Path(path), encoding)
     top = "".join(text[:100_000].splitlines(keepends=True)[:HEADER_WITHIN])
     headers = [
         (-len(cells), line, separator, names)

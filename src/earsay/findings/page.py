@@ -10,6 +10,13 @@ import jinja2
 
 
 @dataclass(frozen=True)
+class Card:
+    caption: str
+    wav: bytes
+    picture: bytes = b""
+
+
+@dataclass(frozen=True)
 class Section:
     heading: str
     text: str
@@ -17,6 +24,7 @@ class Section:
     table: Sequence[Mapping[str, Any]] = ()
     sounds: Mapping[str, Sequence[bytes]] = field(default_factory=dict)
     """WAV files, under their captions."""
+    cards: Sequence[Card] = ()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""Fit the paper's space to a table of segments."""
+"""Fit the paper's space to a table of segments, or to a corpus."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,14 +15,15 @@ from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
 from earsay.core.parallel import Progress, parallel_map, unwatched
 from earsay.core.questions import MOST_DIMENSIONS, Array
-from earsay.core.tables import plain
+from earsay.core.segments import Segment, chosen_segments
+from earsay.core.tables import Row, plain, read_table
 from earsay.space.envelope import EnvelopeSpace
-from earsay.space.segments import Segment, read_segments
 
 SHORTEST, LONGEST = 0.02, 60.0
 CONTEXT = 0.05
 """Seconds that the pitch tracker may hear on either side, and that rounded times may overshoot."""
 FEWEST_EXAMPLES = 2
+LEAST_CONFIDENCE = 0.2
 WORTH_SPREADING = 200
 """With fewer segments, starting the workers takes longer than they save."""
 
@@ -91,6 +93,33 @@ def _check_counts(segments: list[Segment], dimensions: int) -> None:
             )
 
 
+def _corpus_rows(folder: Path) -> list[Row]:
+    """A recording's labels if it has any, or else its phones, as the rows of a table."""
+    from earsay.corpus.store import SECOND, Corpus
+
+    rows = []
+    for name, recording in Corpus(folder).named().items():
+        about, marks = (
+            recording.about,
+            recording.marks("label")
+            or [
+                phone
+                for phone in recording.marks("phone")
+                if phone.confidence >= LEAST_CONFIDENCE
+                and phone.end - phone.start > SHORTEST * SECOND
+            ],
+        )
+        common = {"speaker": about.speaker or "", "language": about.language or "", "source": name}
+        for mark in marks:
+            cells = {"file": str(recording.audio.absolute()), "label": mark.text}
+            cells |= {"start": str(mark.start / SECOND), "end": str(mark.end / SECOND)}
+            place = f"{name} at {mark.start / SECOND:.2f} s"
+            rows.append(Row(place, common | json.loads(mark.details) | cells))
+    if not rows:
+        raise EarsayError(f"{folder} has no phones or labels. See `earsay corpus check`.")
+    return rows
+
+
 def fit_space(
     table: PathLike,
     labels: Sequence[str] | None = None,
@@ -102,8 +131,10 @@ def fit_space(
     jobs: int = -1,
     progress: Progress = unwatched,
 ) -> EnvelopeSpace:
-    """Fit a space with one example for each segment. `labels=[]` ignores the table's labels."""
-    segments = read_segments(table, labels, where or {}, encoding)
+    """Fit a space to a table's segments or a corpus's phones. `labels=[]` ignores their labels."""
+    source = Path(table)
+    rows = _corpus_rows(source) if source.is_dir() else read_table(source, "file", encoding)
+    segments = chosen_segments(rows, source, labels, where or {})
     _check_counts(segments, dimensions)
     by_file = defaultdict(list)
     for segment in segments:
@@ -136,7 +167,7 @@ def fit_space(
         np.mean([one.aperiodicity for one in voiced], axis=0),
         {label: points[[k == label for k in found]] for label in order},
         {
-            "table": Path(table).name,
+            "table": source.absolute().name,
             "where": dict(where or {}),
             "variance explained": round(float(spread @ spread / envelopes.var(axis=0).sum()), 3),
             "credit": credit,

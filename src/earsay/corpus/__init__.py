@@ -1,0 +1,1 @@
+"""Corpora: recordings with timed words, phones or labels, and faces where there is video."""

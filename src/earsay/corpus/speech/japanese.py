@@ -1,0 +1,39 @@
+"""Japanese text as words and phones, by Open JTalk."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from earsay.corpus.speech.tokens import Token, Word
+
+NEAREST_ENGLISH = {
+    phone: tuple(english.split("-"))
+    for pair in """a:aa i:iy u:uw e:eh o:ow A:hh I:sh U:s E:hh O:hh N:n cl:t b:b by:b-y ch:ch d:d
+    dy:d-y f:f fy:f-y g:g gw:g-w gy:g-y h:hh hy:hh-y j:jh k:k kw:k-w ky:k-y m:m my:m-y n:n ny:n-y
+    p:p py:p-y r:d ry:d-y s:s sh:sh t:t ts:t-s ty:t-y v:v w:w y:y z:z""".split()  # noqa: SIM905
+    for phone, english in [pair.split(":")]
+}
+"""The aligner's acoustic model is English. Capitals are voiceless vowels; "cl" is a held closure."""
+
+
+def is_japanese(text: str) -> bool:
+    return len(re.findall("[ぁ-ヿ一-鿿]", text)) > len(re.findall("[A-Za-z]+", text))
+
+
+def tokens(text: str) -> list[Token]:
+    import pyopenjtalk
+
+    found: list[Token] = []
+    # Open JTalk takes only so much at once.
+    for sentence in re.findall(r"[^。！？\n]{1,500}[。！？]*", text):
+        opening = ""
+        for morpheme in pyopenjtalk.g2p_mapping(sentence):
+            written = unicodedata.normalize("NFKC", morpheme["surface"]).strip()
+            if phones := tuple(p for p in morpheme["phonemes"] if p in NEAREST_ENGLISH):
+                found.append(Token(opening + written, [[Word(written, [phones])]]))
+                opening = ""
+            elif found and written not in "「『(":
+                found[-1] = replace(found[-1], written=found[-1].written + written)
+            else:
+                opening += written
+    return found
