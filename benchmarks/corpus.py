@@ -1,7 +1,7 @@
 """Measure `corpus build`. Settings were chosen on `train` recordings; figures are on `test`.
 
-words: errors, boundaries and speed, beside WhisperX's method.    japanese: are vowels where it says?
-speaker: choosing among two faces.                                video: time and memory, up to an hour.
+words: errors, boundaries and speed, beside WhisperX's method. japanese: the vowels' times.
+speaker: choosing between two faces. video: time and memory, up to an hour.
 """
 
 import argparse
@@ -35,7 +35,9 @@ def matched(truth, found):
     """The fewest edits between two lists of words, and the pairs of places that agree."""
     costs, steps = [np.arange(len(found) + 1)], np.arange(len(found) + 1)
     for word in truth:
-        row = np.r_[costs[-1][0] + 1, np.minimum(costs[-1][1:] + 1, costs[-1][:-1] + (found != word))]
+        row = np.r_[
+            costs[-1][0] + 1, np.minimum(costs[-1][1:] + 1, costs[-1][:-1] + (found != word))
+        ]
         costs.append(np.minimum.accumulate(row - steps) + steps)
     i, j, pairs = len(truth), len(found), []
     while i and j:
@@ -66,8 +68,13 @@ def recordings(split):
         rows = rows_of(f"speakers/{speaker}/metadata.csv", split)[:50]
         sound = np.concatenate([read_clip(row["path"], RATE).samples for row in rows])
         yield speaker, sound, [(w, np.nan, np.nan) for row in rows for w in spoken(row["text"])]
-    said, lengths = spoken("He turned sharply and faced Gregson across the table"), [2, 4, 6, 3, 4, 7, 5, 2, 5]
-    borders = [int(line.split()[1]) / 1e7 for line in (DATA / "arctic/arctic_a0009_phone.lab").open()]
+    said, lengths = (
+        spoken("He turned sharply and faced Gregson across the table"),
+        [2, 4, 6, 3, 4, 7, 5, 2, 5],
+    )
+    borders = [
+        int(line.split()[1]) / 1e7 for line in (DATA / "arctic/arctic_a0009_phone.lab").open()
+    ]
     times = np.array(borders)[np.cumsum([0, *lengths])]
     sound = read_clip(DATA / "arctic/arctic_a0009.wav", RATE).samples
     yield "ARCTIC a0009", sound, [*zip(said, times, times[1:], strict=False)]
@@ -83,7 +90,9 @@ def words(folder, split):
 
     def ours(samples):
         marks = timing.recognised(Clip(samples, RATE), model, None)[0]
-        return [(m.text, m.start / 1e6, m.end / 1e6, m.confidence) for m in marks if m.tier == "word"]
+        return [
+            (m.text, m.start / 1e6, m.end / 1e6, m.confidence) for m in marks if m.tier == "word"
+        ]
 
     for name, samples, truth in recordings(split):
         print(f"  {name}: {len(samples) / RATE:.0f} s, {len(truth)} words")
@@ -93,7 +102,9 @@ def words(folder, split):
             found = run(samples)
             wall, processor = [time.perf_counter(), time.process_time()] - start
             errors, pairs = matched([w[0] for w in truth], np.array([w[0] for w in found]))
-            off = 1000 * np.mean([np.abs(np.subtract(truth[i][1:], found[j][1:3])) for i, j in pairs])
+            off = 1000 * np.mean(
+                [np.abs(np.subtract(truth[i][1:], found[j][1:3])) for i, j in pairs]
+            )
             line = f"{errors / len(truth):5.1%} errors, boundaries {off:3.0f} ms, {wall:5.1f} s"
             line += f" ({processor:.1f} s of processor)"
             if run is ours and len(pairs) < len(found):
@@ -113,7 +124,9 @@ def japanese(folder, split):
             if phone.text in set("aiueo"):
                 middles = (phone.start + phone.end) / 2e6, even[place : place + 2].mean()
                 features = [cepstrum(recording.audio, max(t - 0.02, 0), t + 0.02) for t in middles]
-                groups.setdefault(re.sub(r"_.*", "", name), []).append((*features, phone.text, name))
+                groups.setdefault(re.sub(r"_.*", "", name), []).append(
+                    (*features, phone.text, name)
+                )
     for group, rows in groups.items():
         ours, even, vowels, files = map(np.array, zip(*rows, strict=True))
         scores = [
@@ -128,7 +141,7 @@ def japanese(folder, split):
 
 def speaker(folder, split):
     """Two talkers side by side, both moving their mouths. The silent one is out of step."""
-    rng, right = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
     clips = [row["path"] for row in rows_of("grid/sentences.csv", split)[:20]]
     others = sorted((DATA / "grid_others").glob("*.mp4"))[1:]
     for number, pair in enumerate(zip(clips, others * 2, strict=True)):
@@ -138,8 +151,8 @@ def speaker(folder, split):
         frames = ((index / FPS, picture) for index, picture in enumerate(pictures))
         write_video(folder / f"{number}.mkv", frames, sound_of(heard), (720, 288))
     earsay.build_corpus(folder, folder / "c", language="en")
-    for recording in earsay.Corpus(folder / "c").recordings():
-        right.append(np.mean(recording.faces().landmarks[:, 0, 0] < 360) > 0.9)
+    built = earsay.Corpus(folder / "c").recordings()
+    right = [np.mean(recording.faces().landmarks[:, 0, 0] < 360) > 0.9 for recording in built]
     print(f"  the speaker was chosen in {sum(right)} of {len(right)} three-second videos")
 
 
@@ -147,7 +160,9 @@ def video(folder, split):
     clips = [row["path"] for row in rows_of("grid/sentences.csv")]
     for minutes in (6, 60):
         path = join_clips(folder / f"{minutes}.mp4", (clips * 2)[: 20 * minutes])
-        show(f"  {minutes} minutes", EARSAY, "corpus", "build", path, "--out", folder / f"{minutes}")
+        show(
+            f"  {minutes} minutes", EARSAY, "corpus", "build", path, "--out", folder / f"{minutes}"
+        )
 
 
 if __name__ == "__main__":

@@ -31,7 +31,11 @@ def write_video(path, timed_frames, samples, size=(360, 288), sound_starts=0.0, 
         if samples is not None:
             audio = file.add_stream("aac" if path.suffix == ".mp4" else "flac", RATE, layout="mono")
             frame = av.AudioFrame.from_ndarray(np.float32(samples)[None], "fltp", "mono")
-            frame.rate, frame.pts, frame.time_base = RATE, round(sound_starts * RATE), Fraction(1, RATE)
+            frame.rate, frame.pts, frame.time_base = (
+                RATE,
+                round(sound_starts * RATE),
+                Fraction(1, RATE),
+            )
             file.mux(audio.encode(frame) + audio.encode(None))
         for seconds, picture in timed_frames:
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "rgb24")

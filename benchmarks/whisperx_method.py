@@ -1,4 +1,4 @@
-"""The baseline, after WhisperX: cut at silences, merge to 30 s, batch Whisper, align by wav2vec2."""
+"""WhisperX's method: cut at silences, merge to 30 s, batch Whisper, align by wav2vec2."""
 
 import re
 
@@ -56,7 +56,9 @@ class Baseline:
             path = forced(logs, [self.letters[c] for c in "|".join(said).upper()])
             firsts = 2 * np.cumsum([0, *(len(word) + 1 for word in said)]) + 1
             # A word lasts until the separator after it, or else the end of its last letter.
-            borders = np.searchsorted(path, [firsts[:-1], np.minimum(firsts[1:] - 2, firsts[-1] - 3)])
+            borders = np.searchsorted(
+                path, [firsts[:-1], np.minimum(firsts[1:] - 2, firsts[-1] - 3)]
+            )
             times = segment.start + borders * len(sound) / RATE / len(logs)
             words += zip(said, *times, strict=True)
         return words

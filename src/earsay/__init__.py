@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from earsay.corpus.exports import export_corpus as export_corpus
     from earsay.corpus.store import Corpus as Corpus
     from earsay.learners.methods import make_learner as make_learner
+    from earsay.qcnn.classifier import QuadraticCNNClassifier as QuadraticCNNClassifier
+    from earsay.qcnn.network import OuterProduct as OuterProduct
     from earsay.space.fit import fit_space as fit_space
 
 # Each name is imported on first use, so that `import earsay` costs nothing.
@@ -54,6 +56,8 @@ _HOMES = {
         "corpus.exports": "export_corpus",
         "corpus.store": "Corpus",
         "learners.methods": "make_learner",
+        "qcnn.classifier": "QuadraticCNNClassifier",
+        "qcnn.network": "OuterProduct",
         "space.fit": "fit_space",
     }.items()
     for name in names.split()

@@ -11,7 +11,7 @@ from earsay.core.parallel import Progress, unwatched
 from earsay.corpus import imports
 from earsay.corpus.build import Outcome, build
 from earsay.corpus.sources import Source, media_in, reconcile, transcribed
-from earsay.corpus.store import Corpus
+from earsay.corpus.store import Corpus, Recording
 
 CHECK = "check.html"
 
@@ -72,7 +72,7 @@ def import_corpus(
     path, like = Path(source), _like(language, speaker, consent)
     table = path / "metadata.csv" if path.is_dir() else path
     grids = [p for p in [path, *sorted(path.rglob("[!.]*"))] if p.suffix.lower() == ".textgrid"]
-    corrected = []
+    corrected: list[Recording] = []
     if imports.is_ljspeech(table):
         sources = imports.from_ljspeech(table, encoding, like)
     elif grids:

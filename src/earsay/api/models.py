@@ -86,13 +86,17 @@ _KINDS: dict[str, Any] = {
 
 
 def _opened(file: ModelFile) -> Any:
+    if file.kind == "classifier":  # It brings torch with it.
+        from earsay.qcnn.classifier import QuadraticCNNClassifier
+
+        return QuadraticCNNClassifier.from_file(file)
     return _KINDS[file.kind].from_file(file)
 
 
 def load(path: PathLike) -> Any:
-    """Open a model file: a space or a generator."""
+    """Open a model file: a space, a generator or a classifier."""
     file = ModelFile.read(path)
-    if file.kind not in _KINDS:
+    if file.kind not in (*_KINDS, "classifier"):
         raise EarsayError(f"{path} holds {file.kind}, which can't be used apart from its study.")
     try:
         return _opened(file)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.filter import Graph
 
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
@@ -74,8 +75,8 @@ def _form_of(frame: av.AudioFrame) -> tuple[int, str, str]:
     return frame.rate, frame.format.name, frame.layout.name
 
 
-def _resampler(frame: av.AudioFrame, start: float, rate: int) -> av.filter.Graph:
-    graph = av.filter.Graph()
+def _resampler(frame: av.AudioFrame, start: float, rate: int) -> Graph:
+    graph = Graph()
     graph.threads = 1
     own_rate, format, layout = _form_of(frame)
     timing = f"async=1:min_hard_comp=0.02:first_pts={round(start * own_rate)}"
@@ -88,7 +89,7 @@ def _resampler(frame: av.AudioFrame, start: float, rate: int) -> av.filter.Graph
     return graph
 
 
-def _pulled(graph: av.filter.Graph) -> Iterator[Array]:
+def _pulled(graph: Graph) -> Iterator[Array]:
     try:
         while True:
             yield graph.pull().to_ndarray()[0]

@@ -1,5 +1,6 @@
 """Spread work over the cores."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -17,7 +18,7 @@ def unwatched(done: int, total: int) -> None:
 
 @contextmanager
 def workers_at(cluster: str | None) -> Iterator[None]:
-    """Within this block, `parallel_map` uses the Dask scheduler at that address, if one is given."""
+    """In this block, `parallel_map` uses the Dask scheduler at that address, if one is given."""
     if cluster is None:
         yield
         return
@@ -35,6 +36,8 @@ def parallel_map[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], jobs: int, progress: Progress
 ) -> Iterator[Result]:
     """Yield results in order. `jobs` of -1 means every core."""
+    # joblib renews a worker that has grown, as one does by loading a model. Nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     pool = joblib.Parallel(jobs, return_as="generator", batch_size=1)
     for done, result in enumerate(pool(joblib.delayed(work)(item) for item in items), 1):
         progress(done, len(items))

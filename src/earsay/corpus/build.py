@@ -57,8 +57,6 @@ def build(
 ) -> Outcome:
     corpus, pending, corrected = Corpus.open_or_create(out), [], 0
     with sole_writer(corpus.folder):
-        for draft in corpus.folder.glob("recordings/.earsay-*.partial"):  # of a killed build
-            shutil.rmtree(draft, ignore_errors=True)
         for source, id, about in identified(corpus, sources):
             job = Job(
                 corpus.folder.absolute(), replace(source, path=source.path.absolute()), id, about
@@ -80,5 +78,7 @@ def build(
         pending = [replace(job, threads=1 if cluster else cores // workers) for job in pending]
         with workers_at(cluster):
             failures = _run(pending, -1 if cluster else workers, progress)
+        for draft in corpus.folder.glob("recordings/.earsay-*.partial"):  # of whatever was killed
+            shutil.rmtree(draft, ignore_errors=True)
     kept = len(sources) - len(pending) - corrected
     return Outcome(len(pending) - len(failures), corrected, kept, failures)

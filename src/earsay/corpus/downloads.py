@@ -74,7 +74,7 @@ def _fetched(name: str) -> Path:
 
     try:
         files = snapshot_download(name, allow_patterns=_WHISPER_FILES, dry_run=True)
-        if size := sum(file.file_size for file in files if file.will_download):
+        if size := sum(file.file_size or 0 for file in files if file.will_download):
             log.warning("Downloading %s (%d MB) from Hugging Face.", name, size / 1e6)
         return Path(snapshot_download(name, allow_patterns=_WHISPER_FILES))
     except Exception as error:  # The hub's client has no common base for its errors.

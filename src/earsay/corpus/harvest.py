@@ -90,11 +90,11 @@ def harvest(job: Job) -> str | None:
             recording.write_marks(marks)
             recording.describe(language=language)
             if has_video(path):
-                from earsay.corpus.picture.faces import face_finder
+                from earsay.corpus.picture.faces import FaceFinder
                 from earsay.corpus.picture.video import store_faces
 
                 words = [mark for mark in marks if mark.tier == "word"]
-                store_faces(path, recording, face_finder(downloads.face_models()), clip, words)
+                store_faces(path, recording, FaceFinder(downloads.face_models()), clip, words)
     except EarsayError as error:
         return str(error)
     except OSError:

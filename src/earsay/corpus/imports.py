@@ -51,7 +51,7 @@ def is_ljspeech(metadata: Path) -> bool:
 
 
 def from_ljspeech(metadata: Path, encoding: str | None, like: Source) -> list[Source]:
-    """Its quotation marks belong to the text, so it is no CSV. The last field is the spoken form."""
+    """Its quotation marks belong to the text, so it is no CSV. The last field is what is said."""
     sources = []
     for number, line in enumerate(read_text(metadata, encoding).split("\n"), 1):
         name, *texts = (field.strip() for field in line.split("|"))

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
@@ -141,7 +141,7 @@ class Recording:
         write_file(self.path / MARKS, sink.getvalue().to_pybytes())
 
     def describe(self, **changes: str | None) -> None:
-        about = asdict(replace(self.about, **changes))
+        about = asdict(self.about) | changes
         write_file(self.path / ABOUT, json.dumps(about, ensure_ascii=False, indent=1).encode())
 
 

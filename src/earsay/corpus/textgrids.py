@@ -46,7 +46,7 @@ def write_textgrids(corpus: Corpus, stems: Mapping[str, Recording], out: Path) -
 
 
 def read_marks(path: Path) -> list[Mark]:
-    """Tiers are known by "word", "phone" or "label" in their names. If none is, the first has words."""
+    """Tiers are known by "word", "phone" or "label" in their names, or else the first has words."""
     try:
         grid = textgrid.openTextgrid(str(path), False, "silence", "rename")
     except (PraatioException, ValueError, LookupError, AttributeError) as error:
@@ -89,7 +89,7 @@ def read_textgrids(
                 if not home.exists():
                     raise EarsayError(
                         f"{path} came from a corpus that is no longer at {home.parents[1]}. Give "
-                        f"that corpus as --out, or delete {ORIGINS} to go without faces and consent."
+                        f"that corpus as --out, or delete {ORIGINS} to lose its faces and consent."
                     )
                 with corpus.adding(id, about) as draft:
                     shutil.copytree(home, draft.path, dirs_exist_ok=True)

@@ -52,7 +52,7 @@ def corpus_findings(corpus: Corpus) -> Findings:
     doubtful = heapq.nsmallest(DOUBTFUL, words, key=lambda pair: pair[0].confidence)
     cards = [
         Card(
-            f"“{word.text}”, confidence {word.confidence:.2f}: {name} at {word.start / SECOND:.2f} s",
+            f"“{word.text}” ({word.confidence:.2f}), {name} at {word.start / SECOND:.2f} s",
             named[name].clip(word.start - AROUND, word.end + AROUND).faded(0.01).wav(),
             _mouths(named[name], word),
         )

@@ -2,20 +2,20 @@
 
 import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
 from torch.nn.functional import cross_entropy, softplus
 
 from earsay.core.errors import EarsayError
 from earsay.core.parallel import Progress, unwatched
 from earsay.core.questions import Examples, labels_of, pooled
 from earsay.learners.network import Network, draw_weights, forward
+from earsay.nn.training import one_thread
 
 STEPS, BATCH, HIDDEN = 1500, 128, 48
 PENALTY = 0.1
 """On the discriminator's slope at real points, without which so small a game only circles."""
 
 
-@threadpool_limits.wrap(1)  # On so small a network, threads only wait for each other.
+@one_thread()
 def train_gan(
     examples: Examples, *, conditional: bool, seed: int = 0, progress: Progress = unwatched
 ) -> Network:

@@ -7,11 +7,11 @@ import torch
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 from scipy.special import ndtri
-from threadpoolctl import threadpool_limits
 
 from earsay.core.errors import EarsayError
 from earsay.core.questions import Array, Examples, pooled
 from earsay.learners.network import Network, draw_weights, forward
+from earsay.nn.training import one_thread
 
 WIDENING = 1.5
 COVERED, OVERLAP, ON_THE_MAP = 0.8, 0.2, 0.5
@@ -20,7 +20,7 @@ within the accepted cells' bounds. The paper gives the first two conditions with
 MOST_DRAWS = 20_000
 
 
-@threadpool_limits.wrap(1)
+@one_thread()
 def fit_to_examples(examples: Examples, labels: Sequence[str], rng: np.random.Generator) -> Network:
     """Fit the network to a widened normal distribution around each label's examples."""
     everything = pooled(examples)
@@ -65,7 +65,7 @@ def redraw_until_covering(
     low, high = cells.min(axis=0) - near, cells.max(axis=0) + near
     inputs, classes = rng.random((200, cells.shape[1])), max(1, len(labels))
     for _ in range(MOST_DRAWS):
-        # Gentle hidden layers fill a region evenly; the output layer stretches it to the map's size.
+        # Gentle hidden layers fill a region evenly; the last layer stretches it over the map.
         weights = draw_weights(cells.shape[1], classes, rng, gain=2)
         plain = forward(weights, inputs, 0) - weights["by_label"][0]
         stretch = rng.uniform(0.6, 1.2) * cells.std(axis=0) / plain.std(axis=0)

@@ -68,7 +68,8 @@ def advance(study: Study, make_learner: LearnerMaker, *, for_people: bool) -> bo
                 return False  # Another process was quicker, or somebody was forgotten meanwhile.
             # Whoever holds an older question may still answer it; nobody else will get it.
             db.run(
-                "UPDATE questions SET status = 'retired' WHERE status IN ('silent', 'free', 'leased')"
+                "UPDATE questions SET status = 'retired' "
+                "WHERE status IN ('silent', 'free', 'leased')"
             )
             pool.add(db, entries, "silent" if for_people else "free")
             db.set_state(round=before.round + 1, goal=before.counted + len(questions))

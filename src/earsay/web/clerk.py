@@ -21,7 +21,8 @@ class Clerk:
         loop = asyncio.get_running_loop()
         if not self._queue:
             loop.call_soon(self._flush)
-        self._queue.append((work, reply := loop.create_future()))
+        reply: asyncio.Future[Step] = loop.create_future()
+        self._queue.append((work, reply))
         return await asyncio.shield(reply)
 
     def _flush(self) -> None:

@@ -1,7 +1,6 @@
 """Find faces and their 468 landmarks, with MediaPipe's two networks."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -89,6 +88,3 @@ class FaceFinder:
             return None
         within = points[0::3] + 1j * points[1::3] - complex(SIDE, SIDE) / 2
         return np.asarray(frame.centre + within * frame.across / SIDE)
-
-
-face_finder = lru_cache(1)(FaceFinder)

@@ -21,7 +21,7 @@ def _strength(clip: Clip, times: Array) -> Array:
     """The sound's level at each time, weighted toward what an open mouth lets out."""
     size = clip.rate // 25
     blocks = clip.samples[: len(clip.samples) // size * size].reshape(-1, size)
-    levels = [np.diff(block).std() ** 0.5 for block in blocks] or [0]
+    levels = [float(np.diff(block).std()) ** 0.5 for block in blocks] or [0.0]
     return np.asarray(np.interp(times / SECOND + LEAD, (np.arange(len(levels)) + 0.5) / 25, levels))
 
 

@@ -76,8 +76,8 @@ class Tracker:
         if len(kept) < max(1, len(self._tracks)) or seconds - self._searched >= LOOK_AGAIN:
             self._searched = seconds
             for frame in self._finder.detect(image):
-                if not _among(frame, kept) and (track := self._begin(image, frame)):
-                    kept.append(track)
+                if not _among(frame, kept) and (begun := self._begin(image, frame)):
+                    kept.append(begun)
         self._tracks = kept
         return kept
 

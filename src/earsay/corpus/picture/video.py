@@ -26,14 +26,14 @@ _FACES = pa.schema(
 
 
 def pictures(path: Path) -> Iterator[tuple[int, Array, float]]:
-    """Yield each frame's time, its RGB picture, and the factor back to the pixels of its display."""
+    """Yield each frame's time, its RGB picture, and the factor back to its full size."""
     with opened(path) as container:
         if (stream := moving_picture(container)) is None:
             return
         start, last = origin(container), -1
         aspect, scaler = float(stream.sample_aspect_ratio or 1), VideoReformatter()
         for frame in container.decode(stream):
-            if frame.pts is None or (time := round((frame.time - start) * SECOND)) <= last:
+            if frame.time is None or (time := round((frame.time - start) * SECOND)) <= last:
                 continue
             scale = max(1, frame.width * aspect / LARGEST, frame.height / LARGEST)
             size = round(frame.width * aspect / scale), round(frame.height / scale)

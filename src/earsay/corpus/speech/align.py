@@ -14,11 +14,10 @@ from earsay.corpus.speech.windows import Window
 from earsay.corpus.store import Mark
 
 FRAME = 0.01
-FRAME_LAG = 0.0078
-"""Frames last 25.6 ms, so the border between two lies this long after the second one starts."""
 BEAMS = (1e-48, 1e-120, 1e-300)
-USUAL_MISFIT, BAD_MISFIT = 30, 55
-"""In the decoder's units for each frame: where a word's confidence starts to fall, and is halved."""
+USUAL_MISFIT, HALVING_MISFIT = {"en": 25, "ja": 45}, 25
+"""The decoder's cost of a frame at which a word's confidence starts to fall, and how much more
+halves it."""
 
 
 @dataclass(frozen=True)
@@ -41,28 +40,31 @@ class _Timed:
 
 class Aligner:
     def __init__(self, language: str) -> None:
-        self._japanese = language == "ja"
-        self._decoder = Decoder(lm=None, dict=None, bestpath=False, loglevel="FATAL")
+        self._language = language
+        self._decoder = Decoder(lm=None, dict=None, bestpath=False, topn=2, loglevel="FATAL")
 
     def _modelled(self, phone: str) -> Phones:
-        return NEAREST_ENGLISH[phone] if self._japanese else (phone,)
+        return NEAREST_ENGLISH[phone] if self._language == "ja" else (phone,)
 
     def align(
-        self, window: Window, tokens: Sequence[Token], *, open_ended: bool = False
+        self, window: Window, tokens: Sequence[Token], open_ends: int = 0
     ) -> tuple[list[Mark], int]:
-        """Return words and phones, and how many tokens they use: all, unless `open_ended`."""
+        """Return words and phones, and the number of tokens up to the last that they use.
+
+        With one open end the speech may stop at any token, and with two it may also start at any.
+        """
         if not tokens:
             return [], 0
         samples = window.samples
         # A little noise keeps digital silence from upsetting the features' normalisation.
         noise = np.random.default_rng(0).standard_normal(len(samples), np.float32)
         sound = (samples * (20_000 / max(np.abs(samples).max(), 1e-3)) + 2 * noise).astype("<i2")
-        arcs = self._load_grammar(tokens, open_ended=open_ended)
+        arcs = self._load_grammar(tokens, open_ends)
         for beam in BEAMS:
             if (timed := self._search(sound.tobytes(), arcs, beam)) is not None:
                 break
         else:
-            timed = [] if open_ended else _spread_evenly(tokens, window.seconds)
+            timed = [] if open_ends else _spread_evenly(tokens, window.seconds)
 
         marks = []
         for word in timed:
@@ -76,13 +78,12 @@ class Aligner:
             ]
         return [m for m in marks if m.end > m.start], timed[-1].arc.token + 1 if timed else 0
 
-    def _load_grammar(self, tokens: Sequence[Token], *, open_ended: bool) -> dict[str, _Arc]:
+    def _load_grammar(self, tokens: Sequence[Token], open_ends: int) -> dict[str, _Arc]:
         """State i lies before token i. Each arc has a name of its own, to tell which was taken."""
         arcs: dict[str, _Arc] = {}
         end, spare = len(tokens), count(len(tokens) + 1)
-        steps: list[tuple[int, int, float] | tuple[int, int, float, str]] = []
+        steps: list[tuple[int, int, float, str]] = []
         for index, token in enumerate(tokens):
-            steps += [(index, end, 1.0)] * open_ended
             for reading in token.readings:
                 states = [index, *(next(spare) for _ in reading[1:]), index + 1]
                 for place, word in enumerate(reading):
@@ -92,7 +93,12 @@ class Aligner:
                         if self._decoder.lookup_word(name) is None:
                             self._decoder.add_word(name, " ".join(model), update=False)
                         arcs[name] = _Arc(index, place == 0, word.text, phones)
-                        steps.append((states[place], states[place + 1], 1.0, name))
+                        # The second pass can't follow empty arcs, so each short cut has a word.
+                        may_start = open_ends > 1 and place == 0
+                        may_stop = open_ends > 0 and place + 1 == len(reading)
+                        origins = {states[place], 0} if may_start else {states[place]}
+                        targets = {states[place + 1], end} if may_stop else {states[place + 1]}
+                        steps += [(a, b, 1.0, name) for a in origins for b in targets]
         self._grammar = end, steps
         return arcs
 
@@ -121,9 +127,9 @@ class Aligner:
             if arc := arcs.get(word.name):
                 frames = np.array([phone.start for phone in word] + [word.start + word.duration])
                 kept = np.cumsum([0, *(len(self._modelled(phone)) for phone in arc.phones)])
-                misfit = max(-word.score / max(word.duration, 1) - USUAL_MISFIT, 0)
-                fit = 0.5 ** (misfit / (BAD_MISFIT - USUAL_MISFIT)) ** 2
-                timed.append(_Timed(arc, FRAME * frames[kept] + FRAME_LAG, fit))
+                misfit = max(-word.score / max(word.duration, 1) - USUAL_MISFIT[self._language], 0)
+                fit = 0.5 ** (misfit / HALVING_MISFIT) ** 2
+                timed.append(_Timed(arc, FRAME * frames[kept], fit))
         return timed
 
 

@@ -45,7 +45,7 @@ def _known(word: str) -> list[Phones]:
 
 
 def _sounded_out(word: str) -> Phones:
-    """Cover a word with the fewest pieces: longer words that are known, and letters' usual sounds."""
+    """Cover a word with the fewest pieces: known words within it, and letters' usual sounds."""
     best: list[tuple[int, Phones]] = [(0, ())]
     for end in range(1, len(word) + 1):
         options = [(best[-1][0] + 2, (*best[-1][1], "ah"))]

@@ -13,7 +13,7 @@ NEAREST_ENGLISH = {
     p:p py:p-y r:d ry:d-y s:s sh:sh t:t ts:t-s ty:t-y v:v w:w y:y z:z""".split()  # noqa: SIM905
     for phone, english in [pair.split(":")]
 }
-"""The aligner's acoustic model is English. Capitals are voiceless vowels; "cl" is a held closure."""
+"""The aligner's model is English. Capital vowels are voiceless, and "cl" is a held closure."""
 
 
 def is_japanese(text: str) -> bool:

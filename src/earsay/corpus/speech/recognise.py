@@ -16,7 +16,7 @@ from faster_whisper.tokenizer import Tokenizer
 
 from earsay.core.errors import EarsayError
 from earsay.core.questions import Array
-from earsay.corpus.speech.windows import RATE, Window
+from earsay.corpus.speech.windows import LANES, RATE, Window
 
 LANGUAGES = ("en", "ja")
 BEAM, CONTEXT = 5, 150
@@ -35,12 +35,16 @@ class Heard:
 
 class Recogniser:
     def __init__(self, folder: Path, threads: int) -> None:
+        self.lanes = min(threads, LANES)
         self._model = ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", intra_threads=threads
+            str(folder),
+            compute_type="int8",
+            inter_threads=self.lanes,
+            intra_threads=threads // self.lanes,
         )
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(self._model.n_mels)
-        self._encoded = lru_cache(BATCH)(self._encode)
+        self._encoded = lru_cache(3)(self._encode)
 
     def _encode(self, window: Window) -> Array:
         padded = np.pad(window.samples, (0, 30 * RATE))[: 30 * RATE]
@@ -71,7 +75,6 @@ class Recogniser:
         # The first window goes alone, so that all the others have words to go by.
         for batch in [windows[:1], *batched(windows[1:], BATCH, strict=False)]:
             yield from self._decode(batch, tokenizer, context)
-        self._encoded.cache_clear()
 
     def _decode(
         self, windows: Sequence[Window], tokenizer: Tokenizer, context: list[int]

@@ -2,8 +2,10 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import batched
+from multiprocessing.pool import ThreadPool
+from statistics import median
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,13 +15,14 @@ from earsay.core.errors import EarsayError
 from earsay.corpus.speech import english, japanese
 from earsay.corpus.speech.align import Aligner
 from earsay.corpus.speech.tokens import Token
-from earsay.corpus.speech.windows import LONGEST, speech_windows, whole
+from earsay.corpus.speech.windows import LANES, LONGEST, Window, speech_windows, whole
 from earsay.corpus.store import SECOND, TO_THE_END, Mark
 
 if TYPE_CHECKING:
     from earsay.corpus.speech.recognise import Heard, Recogniser
 
 TOKENS = {"en": english.tokens, "ja": japanese.tokens}
+POOR_FIT = 0.1
 FASTEST = 10
 """Tokens a second. Nobody speaks faster."""
 
@@ -43,13 +46,19 @@ def recognised(
     if not (windows := speech_windows(clip)):
         return [], language
     language = language or model.language(windows)
-    aligner = Aligner(language)
-    with ThreadPoolExecutor(1) as aligning:  # while Whisper goes on to the next windows
-        parts = [
-            aligning.submit(aligner.align, heard.window, [*_believed(heard, language)])
-            for heard in model.listen(windows, language)
+
+    def lane(own: Sequence[Window]) -> list[Mark]:
+        aligner = Aligner(language)
+        return [
+            mark
+            for heard in model.listen(own, language)
+            for mark in aligner.align(heard.window, [*_believed(heard, language)])[0]
         ]
-    return [mark for part in parts for mark in part.result()[0]], language
+
+    # The parts are the same for any number of cores, and so is the result.
+    parts = batched(windows, -(-len(windows) // LANES), strict=False)
+    with ThreadPool(model.lanes) as pool:  # Unlike an executor, it lets Ctrl-C through at once.
+        return [mark for marks in pool.imap(lane, parts) for mark in marks], language
 
 
 def language_of(text: str) -> str:
@@ -58,16 +67,20 @@ def language_of(text: str) -> str:
 
 def aligned(clip: Clip, text: str, language: str) -> list[Mark]:
     """In a long recording, each window takes as much of the text as it holds."""
-    tokens, aligner, marks, done = TOKENS[language](text), Aligner(language), [], 0
+    tokens, aligner, marks, done = TOKENS[language](text), Aligner(language), list[Mark](), 0
     windows = [whole(clip)] if clip.seconds <= LONGEST else speech_windows(clip)
     if tokens and not (windows and np.any(clip.samples)):
         raise EarsayError("it has a transcript but no speech. Check that the two belong together.")
     for window in windows:
-        most, more_to_come = 5 + int(FASTEST * window.seconds), window is not windows[-1]
-        found, used = aligner.align(window, tokens[done : done + most], open_ended=more_to_come)
-        marks, done = marks + found, done + used
+        offered = tokens[done : done + 5 + int(FASTEST * window.seconds)]
+        # A poor fit means text that was never spoken, or else speech that the text leaves out.
+        for open_ends in (0,) if window is windows[-1] else (1, 2):
+            found, used = aligner.align(window, offered, open_ends)
+            if not open_ends or median([m.confidence for m in found] or [0]) > POOR_FIT:
+                marks, done = marks + found, done + used
+                break
     if done < len(tokens):
-        raise EarsayError("its transcript is far longer than its speech. Check the transcript.")
+        raise EarsayError("much of its transcript is not in its speech. Check the transcript.")
     return marks
 
 

@@ -10,6 +10,8 @@ from earsay.corpus.store import SECOND
 
 RATE = 16_000
 LONGEST = 29
+LANES = 2
+"""Parts of a recording that are heard side by side, which is quicker than sharing each step."""
 
 
 @dataclass(frozen=True, eq=False)

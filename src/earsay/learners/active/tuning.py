@@ -6,61 +6,61 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Tuning:
     # Where the boundary is expected, before any answer.
-    natural_reach: float = 1.35
+    natural_reach: float = 1.32
     """In multiples of the radius that holds 90% of the examples."""
-    label_reach: float = 1.45
-    slope: float = 5.5
+    label_reach: float = 1.5
+    slope: float = 5.8
     """The logit falls by this much from the centre to the boundary."""
-    label_ball: float = 0.6
+    label_ball: float = 0.71
     """How much all directions matter to a label, beside its contrast with the others."""
-    spare_cue: float = 0.25
-    cue_offset: float = 0.5
-    rival_slope: float = 0.5
-    rival_shift: float = 1.0
-    wall_shift: float = 5.0
-    saturation: float = 4.0
+    spare_cue: float = 0.16
+    cue_offset: float = 0.49
+    rival_slope: float = 0.54
+    rival_shift: float = 1.02
+    wall_shift: float = 6.2
+    saturation: float = 4.1
     """Beyond this logit the surface levels off, so that ripples can raise an island."""
-    coarse_length: float = 1.5
-    fine_length: float = 0.6
-    cue_length: float = 0.5
+    coarse_length: float = 1.26
+    fine_length: float = 0.7
+    cue_length: float = 0.56
 
     # Prior standard deviations of the parameters of a surface.
-    natural_size_sd: float = 0.3
-    label_size_sd: float = 0.6
+    natural_size_sd: float = 0.26
+    label_size_sd: float = 0.62
     stretch_sd: float = 0.15
-    shear_sd: float = 0.27
-    shift_sd: float = 0.4
-    natural_cue_sd: float = 0.2
-    label_cue_sd: float = 0.25
-    cue_shift_sd: float = 0.25
-    slope_sd: float = 0.05
-    level_sd: float = 1.1
-    wall_sd: float = 1.5
-    rival_sd: float = 0.7
-    wall_shift_sd: float = 1.5
-    tilt_sd: float = 0.2
-    nearness_sd: float = 0.7
-    coarse_sd: float = 0.5
+    shear_sd: float = 0.25
+    shift_sd: float = 0.43
+    natural_cue_sd: float = 0.16
+    label_cue_sd: float = 0.28
+    cue_shift_sd: float = 0.24
+    slope_sd: float = 0.059
+    level_sd: float = 1.26
+    wall_sd: float = 1.21
+    rival_sd: float = 0.72
+    wall_shift_sd: float = 1.4
+    tilt_sd: float = 0.22
+    nearness_sd: float = 0.75
+    coarse_sd: float = 0.53
     fine_sd: float = 0.35
-    cue_ripple_sd: float = 0.35
+    cue_ripple_sd: float = 0.34
     ripple_boost: float = 1.0
-    """In few dimensions the answers lie close enough to trace a free form, so ripples are larger."""
+    """In few dimensions, answers lie close enough to trace a free form, so ripples are larger."""
 
     # Fitting.
-    stubbornness: float = 6.0
+    stubbornness: float = 6.3
     """The priors yield to the evidence as if they rested on this many parameters."""
-    widest: float = 2.5
-    example_weight: float = 1.0
+    widest: float = 2.6
+    example_weight: float = 1.09
     """All the examples together count as this many good ratings."""
 
     # Choosing questions.
-    dilation: float = 2.0
+    dilation: float = 2.2
     """Candidates lie up to this many logits outside the region."""
-    exploration: float = 0.3
-    doubt_floor: float = 0.15
-    natural_weight: float = 1.0
+    exploration: float = 0.33
+    doubt_floor: float = 0.17
+    natural_weight: float = 0.99
 
     # Sampling.
     margin: float = 0.45
     """The generator keeps this many standard deviations inside the boundary, in 16 dimensions."""
-    margin_growth: float = 1.0
+    margin_growth: float = 1.06

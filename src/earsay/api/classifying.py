@@ -1,0 +1,65 @@
+"""The Quadratic CNN on files of tables."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from earsay.api.models import load
+from earsay.core.errors import EarsayError
+from earsay.core.files import PathLike
+from earsay.core.questions import Array
+from earsay.core.tables import write_table
+from earsay.qcnn.classifier import QuadraticCNNClassifier
+from earsay.qcnn.tables import read_sheet
+
+
+def labelled_table(
+    path: PathLike, target: str, encoding: str | None = None, *, header: bool = True
+) -> tuple[pd.DataFrame, Array]:
+    """Return the features, and each row's class as text."""
+    sheet = read_sheet(path, target, encoding, header=header)
+    targets, own = sheet.text(target).to_numpy(), sheet.find(target)
+    if len(empty := np.flatnonzero(targets == "")):
+        raise EarsayError(
+            f"{sheet.name}, row {empty[0] + 1} under the header: {own} is empty. "
+            "Fill it in, or remove the row."
+        )
+    table = sheet.frame([name for name in sheet.cells.column_names if name != own])
+    if len(set(targets)) < 2:
+        raise EarsayError(f'In {sheet.name}, {own} is always "{targets[0]}". It needs two classes.')
+    return table, targets
+
+
+def predict_table(
+    model_file: PathLike,
+    path: PathLike,
+    out: PathLike,
+    encoding: str | None = None,
+    *,
+    header: bool = True,
+) -> int:
+    """Write a table's own cells, then the predicted class and each class's probability."""
+    if not isinstance(model := load(model_file), QuadraticCNNClassifier):
+        raise EarsayError(f"{model_file} is not a classifier. Make one with `earsay qcnn fit`.")
+    by_name = hasattr(model, "feature_names_in_")
+    names = (
+        [*model.feature_names_in_] if by_name else [f"{n + 1}" for n in range(model.n_features_in_)]
+    )
+    sheet = read_sheet(path, names[0], encoding, header=header)
+    table = sheet.frame(names, {names[place] for place in model.encoding_.numeric})
+    chances = model.predict_proba(table if by_name else table.to_numpy())
+    columns = sheet.cells.column_names
+    for added in ["predicted", *(f"probability_{name}" for name in model.classes_)]:
+        while added.casefold() in map(str.casefold, columns):
+            added += "_new"
+        columns.append(added)
+
+    def rows() -> Any:
+        for first in range(0, len(chances), 10_000):
+            own, part = sheet.cells.slice(first, 10_000), chances[first : first + 10_000]
+            added = model.classes_[part.argmax(axis=1)].tolist(), *part.round(6).T.tolist()
+            yield from zip(*own.to_pydict().values(), *added, strict=True)
+
+    write_table(out, columns, rows())
+    return len(chances)

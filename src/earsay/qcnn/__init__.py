@@ -1,0 +1,1 @@
+"""The Quadratic CNN, which classifies the rows of a table."""

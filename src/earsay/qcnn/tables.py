@@ -1,0 +1,112 @@
+"""Read a large table as people save it, and tell its numbers from its text."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from earsay.core.errors import EarsayError, choices
+from earsay.core.files import PathLike
+from earsay.core.tables import find_header, plain, read_text
+
+MOST_BYTES = 2_000_000_000
+_MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."])
+_NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$"
+_GROUPED = r"^[+-]?[1-9]\d{0,2}(%s\d{3})+(%s\d+)?$"
+MOSTLY = 0.9
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    cells: pa.Table
+    """All text, exactly as in the file."""
+    separator: str
+
+    def find(self, column: str) -> str:
+        """The file's own spelling of a column's name."""
+        names = {plain(name).casefold(): name for name in self.cells.column_names}
+        if (found := names.get(plain(column).casefold())) is None:
+            known = choices(column, self.cells.column_names)
+            raise EarsayError(f'{self.name} has no column "{column}". Its columns: {known}')
+        return str(found)
+
+    def text(self, column: str) -> pa.ChunkedArray:
+        return pc.utf8_trim_whitespace(self.cells[self.find(column)])
+
+    def frame(
+        self, columns: Collection[str], numeric: Collection[str] | None = None
+    ) -> pd.DataFrame:
+        """Without `numeric`, a column is numbers if all its cells can be."""
+        found = {}
+        for column in columns:
+            found[column] = text = self.text(column)
+            if numeric is None or column in numeric:
+                found[column] = self._numbers(column, text, required=numeric is not None)
+        return pd.DataFrame(pa.table(found).to_pandas())
+
+    def _numbers(self, column: str, text: pa.ChunkedArray, *, required: bool) -> pa.ChunkedArray:
+        try:
+            return text.cast(pa.float64())
+        except pa.ArrowInvalid:
+            lower = pc.replace_substring(pc.utf8_lower(text), "−", "-")
+        cells = self._with_points(column, pc.if_else(pc.is_in(lower, _MISSING), None, lower))
+        fits = pc.match_substring_regex(cells, _NUMBER)
+        if (odd := pc.index(fits, False).as_py()) < 0:
+            return cells.cast(pa.float64())
+        amounts = pc.mean(fits).as_py() > MOSTLY and pc.count_distinct(cells).as_py() > 10
+        if required or amounts:
+            raise EarsayError(
+                f'{self.name}, row {odd + 1} under the header: {column} is "{text[odd]}", where '
+                "other rows have numbers. Correct the cell, or empty it."
+            )
+        return text
+
+    def _with_points(self, column: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        """Rewrite decimal commas, and drop the marks between thousands."""
+        commas = cells.filter(pc.match_substring(cells, ","))
+        if not len(commas):
+            return cells
+        if pc.all(pc.match_substring_regex(commas, _GROUPED % (",", r"\."))).as_py():
+            if pc.any(pc.match_substring_regex(cells, r"\.|,.*,")).as_py():
+                return pc.replace_substring(cells, ",", "")
+            if self.separator != ";":
+                raise EarsayError(
+                    f'{self.name}: in {column}, the comma of "{commas[0]}" may mark decimals or '
+                    "thousands. Save the numbers with decimal points and no grouping."
+                )
+        grouped = pc.match_substring_regex(cells, _GROUPED % (r"\.", ","))
+        cells = pc.if_else(grouped, pc.replace_substring(cells, ".", ""), cells)
+        return pc.replace_substring(cells, ",", ".")
+
+
+def read_sheet(path: PathLike, key: str, encoding: str | None, *, header: bool = True) -> Sheet:
+    """Read the rows under the line that names `key`. With no header, columns are numbered."""
+    name, text = Path(path).name, read_text(Path(path), encoding, MOST_BYTES)
+    line, separator, columns = find_header(name, text, key.casefold() if header else None)
+    columns = [column or f"column {place}" for place, column in enumerate(columns, 1)]
+    try:
+        cells = csv.read_csv(
+            pa.BufferReader(text.encode()),
+            csv.ReadOptions(skip_rows=line, column_names=columns, block_size=2**24),
+            csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                invalid_row_handler=lambda row: (
+                    "error" if row.text.strip(separator + " ") else "skip"
+                ),
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.string())),
+        )
+    except pa.ArrowInvalid as error:
+        raise EarsayError(f"{name}: {error}. Correct that row.") from error
+    filled = pa.repeat(False, len(cells))
+    for column in cells.columns:
+        filled = pc.or_(filled, pc.not_equal(column, ""))
+    if not pc.any(filled).as_py():
+        raise EarsayError(f"{name} has a header but no rows.")
+    return Sheet(name, cells if pc.all(filled).as_py() else cells.filter(filled), separator)
