@@ -36,6 +36,11 @@ def _recipe(rows: int, features: int, classes: int, effort: float) -> tuple[Shap
     return shape, Plan(steps, 0.045, min(40 / steps, 0.3)), min(rows, 128 if rows < 8000 else 256)
 
 
+def _noise(rows: int, classes: int) -> float:
+    """A small table would be learnt by heart, so its numbers are jittered by this much."""
+    return max(0.0, 0.9 / classes**0.5 * (1 - rows / 2000))
+
+
 def _batches(rows: int, size: int, rng: np.random.Generator) -> Iterator[torch.Tensor]:
     """Shuffled passes for ever. What is left of a pass never makes a small batch."""
     while True:
@@ -113,10 +118,14 @@ class QuadraticCNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         rows, targets = self.encoding_(table).to(device), torch.from_numpy(codes).to(device)
         shape, plan, size = _recipe(len(rows), rows.width, len(names), self.effort)
         batches, smoothing = _batches(len(rows), size, rng), min(0.05, 100 / len(rows))
+        noise = _noise(len(rows), len(names))
 
         def loss_at(step: int) -> torch.Tensor:
             batch = next(batches).to(device)
-            logits = self.network_(rows[batch] * self.scale_)
+            inputs = rows[batch]
+            if noise:
+                inputs = inputs + noise * torch.randn_like(inputs)
+            logits = self.network_(inputs * self.scale_)
             return cross_entropy(logits, targets[batch], label_smoothing=smoothing)
 
         with one_thread(), torch.enable_grad(), torch.random.fork_rng(devices=[]):
