@@ -44,6 +44,7 @@ def test_a_corrupt_number_is_named(run, published):
     [
         "a,Class\n1234.5,NA\n?,01\n",
         "My table\n\nA;class\r\n1.234,5;NA\r\n;\r\n;01\r\n",
+        "a;class;\n１ ２３４,５;NA;\n#DIV/0!;01;\n",
         'a\tclass\r"1,234.5"\t NA\rN/A\t01',
     ],
 )

@@ -35,7 +35,9 @@ class Row:
         if not (text := self.cells.get(column)):
             return None
         try:
-            if math.isfinite(number := float(text.replace(",", "."))):
+            if math.isfinite(
+                number := float(unicodedata.normalize("NFKC", text).replace(",", "."))
+            ):
                 return number
         except ValueError:
             pass

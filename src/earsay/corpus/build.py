@@ -36,7 +36,8 @@ def _run(pending: list[Job], jobs: int, progress: Progress) -> list[str]:
         batch, done = pending[:1] if alone else pending, 0
         try:
             for failure in parallel_map(harvest, batch, jobs, unwatched):
-                failures += [failure] if failure else []
+                # A killed build's worker may have finished the same job meanwhile.
+                failures += [failure] if failure and not _folder(batch[done]).exists() else []
                 done += 1
                 progress(total - len(pending) + done, total)
             alone = max(alone - 1, 0)

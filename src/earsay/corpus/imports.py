@@ -1,5 +1,6 @@
 """Read what other tools made as sources: tables of segments, and LJSpeech."""
 
+import io
 import json
 from collections import defaultdict
 from dataclasses import replace
@@ -53,7 +54,7 @@ def is_ljspeech(metadata: Path) -> bool:
 def from_ljspeech(metadata: Path, encoding: str | None, like: Source) -> list[Source]:
     """Its quotation marks belong to the text, so it is no CSV. The last field is what is said."""
     sources = []
-    for number, line in enumerate(read_text(metadata, encoding).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(read_text(metadata, encoding), newline=None), 1):
         name, *texts = (field.strip() for field in line.split("|"))
         if name and not texts:
             raise EarsayError(f"{metadata.name}, line {number}: expected name|text. Correct it.")

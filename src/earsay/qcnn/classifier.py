@@ -84,7 +84,9 @@ class QuadraticCNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             if hasattr(X, "to_pandas"):
                 return self._table(X.to_pandas(), reset=reset)
             dtype = object if isinstance(X, list) else None
-            X = check_array(X.toarray() if hasattr(X, "toarray") else X, dtype=dtype, ensure_all_finite=False)
+            X = check_array(
+                X.toarray() if hasattr(X, "toarray") else X, dtype=dtype, ensure_all_finite=False
+            )
         elif not reset and (names := list(getattr(self, "feature_names_in_", []))):
             if missing := [name for name in names if name not in X.columns]:
                 raise EarsayError(

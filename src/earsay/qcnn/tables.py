@@ -17,7 +17,13 @@ MOST_BYTES = 2_000_000_000
 _MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."])
 _NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$"
 _GROUPED = r"^[+-]?[1-9]\d{0,2}(%s\d{3})+(%s\d+)?$"
-MOSTLY = 0.9
+_SPELLINGS = {
+    "−": "-",
+    "^#.*!$": "",  # a spreadsheet's error
+    r"(\d)[ '](\d{3})": r"\1\2",
+    r"^(?:\(([\d.,]+)\)|([\d.,]*\d)-)$": r"-\1\2",
+}
+MOSTLY = 0.7
 
 
 @dataclass(frozen=True)
@@ -53,12 +59,15 @@ class Sheet:
         try:
             return text.cast(pa.float64())
         except pa.ArrowInvalid:
-            lower = pc.replace_substring(pc.utf8_lower(text), "−", "-")
+            lower = pc.utf8_lower(pc.utf8_normalize(text, "NFKC"))
+        for spelling, usual in _SPELLINGS.items():
+            lower = pc.replace_substring_regex(lower, spelling, usual)
         cells = self._with_points(column, pc.if_else(pc.is_in(lower, _MISSING), None, lower))
         fits = pc.match_substring_regex(cells, _NUMBER)
         if (odd := pc.index(fits, False).as_py()) < 0:
             return cells.cast(pa.float64())
-        amounts = pc.mean(fits).as_py() > MOSTLY and pc.count_distinct(cells).as_py() > 10
+        varied = pc.count_distinct(cells).as_py() > min(20, MOSTLY * len(cells))
+        amounts = varied and pc.mean(fits).as_py() > MOSTLY
         if required or amounts:
             raise EarsayError(
                 f'{self.name}, row {odd + 1} under the header: {column} is "{text[odd]}", where '
@@ -88,6 +97,7 @@ def read_sheet(path: PathLike, key: str, encoding: str | None, *, header: bool =
     """Read the rows under the line that names `key`. With no header, columns are numbered."""
     name, text = Path(path).name, read_text(Path(path), encoding, MOST_BYTES)
     line, separator, columns = find_header(name, text, key.casefold() if header else None)
+    unnamed = [f"column {place}" for place, column in enumerate(columns, 1) if not column]
     columns = [column or f"column {place}" for place, column in enumerate(columns, 1)]
     try:
         cells = csv.read_csv(
@@ -104,6 +114,7 @@ def read_sheet(path: PathLike, key: str, encoding: str | None, *, header: bool =
         )
     except pa.ArrowInvalid as error:
         raise EarsayError(f"{name}: {error}. Correct that row.") from error
+    cells = cells.drop_columns([c for c in unnamed if pc.all(pc.equal(cells[c], "")).as_py()])
     filled = pa.repeat(False, len(cells))
     for column in cells.columns:
         filled = pc.or_(filled, pc.not_equal(column, ""))
