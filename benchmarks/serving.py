@@ -105,7 +105,7 @@ class Crowd:
                         *map(self.person, range(self.people), delays, strict=True)
                     )
                     while self.kills < kills and not people.done():
-                        await asyncio.sleep(rng.uniform(0, 4))
+                        await asyncio.sleep(rng.uniform(0, 1.5))
                         await self.kill_server()
                         await self.start_server()
                         self.kills += 1
@@ -136,7 +136,7 @@ def load(folder):
 
 
 def kills(folder):
-    crowd = Crowd(folder / "study", people=500, questions=60, pace=3)
+    crowd = Crowd(folder / "study", people=500, questions=70, pace=3)
     crowd.audit(asyncio.run(crowd.run(kills=100)))
     print(f"  {crowd.kills} kills")
 

@@ -25,14 +25,12 @@ def _keep_planning(study: OpenStudy, stop: threading.Event) -> None:
     shown = None
     while not stop.wait(0.1):
         try:
-            if study.advance():
-                continue
+            while study.advance() and not stop.is_set():
+                pass
             with study.store.reading() as db:
                 state = db.state
             done = state.counted >= state.budget
-            share = (
-                PICTURES * state.counted // state.budget if study.settings.design != "train" else 0
-            )
+            share = PICTURES * state.counted // state.budget * (study.settings.design != "train")
             if state.counted and shown != (stage := (state.round, share, done)):
                 from earsay.api.reporting import draw_progress, report
 

@@ -17,7 +17,7 @@ from earsay.core.parallel import Progress, unwatched
 from earsay.core.protocols import Space
 from earsay.core.questions import Answer, Examples, Question, check_label, labels_of
 from earsay.space.envelope import EnvelopeSpace
-from earsay.study import pool, record, rounds, simulation
+from earsay.study import record, rounds, simulation
 from earsay.study.desk import check_kind
 from earsay.study.folder import GENERATOR, MAP, REPORT, SPACE, Study
 from earsay.study.status import Status, status
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from earsay.learners.active.learner import ActiveLearner
     from earsay.learners.humangan import HumanGAN
 
+STOCK = 500
 DOUBT_WORTH_ASKING = 0.08
 """More answers are likely to help while more of the region than this may be rejected."""
 
@@ -122,22 +123,29 @@ class OpenStudy(Study):
         rounds.adopt_settings(self, kind)
 
     def prepare(self) -> None:
-        """Make the first round and the opening steps for people, unless an earlier run did."""
+        """Make the opening steps and a stock of questions for people, unless they are there."""
         self.begin("real")
-        with self.store.reading() as db:
-            if pool.reusable(db):
-                return
-        from earsay.study.stimuli import add_reusable
+        # A server that is restarted again and again must still get its rounds planned.
+        while self._count("free") < STOCK and self.advance():
+            pass
+        if not self._count("reusable"):
+            from earsay.study.stimuli import add_reusable
 
-        self.advance()
-        add_reusable(self, self.space)
+            add_reusable(self, self.space)
+
+    def _count(self, status: str) -> int:
+        with self.store.reading() as db:
+            return int(db.one("SELECT count(*) FROM questions WHERE status = :s", s=status)[0])
 
     def advance(self) -> bool:
         """Do the next piece of work toward questions for people, and say whether there was any."""
+        planned = rounds.advance(self, self.learner, for_people=True)
+        if self.space is None or not self._count("silent"):
+            return planned
         from earsay.study.stimuli import voice_some
 
-        planned = rounds.advance(self, self.learner, for_people=True)
-        return (self.space is not None and voice_some(self, self.space)) or planned
+        voice_some(self, self.space)
+        return True
 
     def simulate(
         self,

@@ -31,12 +31,10 @@ def rendered(study: Study, space: Space, question: Question) -> Entry:
     return Entry.of(question, names)
 
 
-def voice_some(study: Study, space: Space) -> bool:
+def voice_some(study: Study, space: Space) -> None:
     """Make the sounds of the next few silent questions, so that nobody waits for a whole round."""
     with study.store.reading() as db:
         rows = db.all(f"SELECT * FROM questions WHERE status = 'silent' ORDER BY id LIMIT {BATCH}")
-    if not rows:
-        return False
     sounds = {row.id: rendered(study, space, pool.question_of(row)).sounds for row in rows}
     with study.store.writing() as db:
         for id, names in sounds.items():
@@ -46,7 +44,6 @@ def voice_some(study: Study, space: Space) -> bool:
                 id=id,
                 names=names,
             )
-    return True
 
 
 def huggins(place: int, rng: np.random.Generator, rate: int = 16_000) -> Clip:
