@@ -66,7 +66,7 @@ class Sheet:
         fits = pc.match_substring_regex(cells, _NUMBER)
         if (odd := pc.index(fits, False).as_py()) < 0:
             return cells.cast(pa.float64())
-        varied = pc.count_distinct(cells).as_py() > min(20, MOSTLY * len(cells))
+        varied = pc.count_distinct(cells).as_py() > min(10, MOSTLY * len(cells))
         amounts = varied and pc.mean(fits).as_py() > MOSTLY
         if required or amounts:
             raise EarsayError(
