@@ -5,7 +5,6 @@ speaker: choosing between two faces. video: time and memory, up to an hour.
 """
 
 import argparse
-import csv
 import re
 import tempfile
 import time
@@ -13,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 from main_job import cepstrum
+from material import rows_of, spoken
+from rapidfuzz.distance import Levenshtein
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_score
@@ -25,36 +26,8 @@ from earsay.corpus import downloads
 from earsay.corpus.speech import timing
 
 
-def rows_of(table, split=None):
-    rows = csv.DictReader((DATA / table).open())
-    chosen = [row for row in rows if split in (None, row.get("split"))]
-    return [row | {"path": (DATA / table).parent / row["file"]} for row in chosen]
-
-
-def matched(truth, found):
-    """The fewest edits between two lists of words, and the pairs of places that agree."""
-    costs, steps = [np.arange(len(found) + 1)], np.arange(len(found) + 1)
-    for word in truth:
-        row = np.r_[
-            costs[-1][0] + 1, np.minimum(costs[-1][1:] + 1, costs[-1][:-1] + (found != word))
-        ]
-        costs.append(np.minimum.accumulate(row - steps) + steps)
-    i, j, pairs = len(truth), len(found), []
-    while i and j:
-        if costs[i][j] == costs[i - 1][j - 1] + (truth[i - 1] != found[j - 1]):
-            i, j = i - 1, j - 1
-            pairs += [(i, j)] * bool(truth[i] == found[j])
-        elif costs[i][j] == costs[i - 1][j] + 1:
-            i -= 1
-        else:
-            j -= 1
-    return costs[-1][-1], pairs
-
-
 def recordings(split):
     """Yield a name, sound, and its words with their times where those are known."""
-    from whisperx_method import spoken
-
     clips = np.random.default_rng(0).permutation(rows_of("grid/sentences.csv", split))[:100]
     offsets = {row["file"]: 3 * number for number, row in enumerate(clips)}
     timed = [
@@ -101,7 +74,9 @@ def words(folder, split):
             start = np.array([time.perf_counter(), time.process_time()])
             found = run(samples)
             wall, processor = [time.perf_counter(), time.process_time()] - start
-            errors, pairs = matched([w[0] for w in truth], np.array([w[0] for w in found]))
+            edits = Levenshtein.editops([w[0] for w in truth], [w[0] for w in found])
+            same = edits.as_matching_blocks()
+            errors, pairs = len(edits), [(b.a + n, b.b + n) for b in same for n in range(b.size)]
             off = 1000 * np.mean(
                 [np.abs(np.subtract(truth[i][1:], found[j][1:3])) for i, j in pairs]
             )

@@ -1,20 +1,13 @@
 """WhisperX's method: cut at silences, merge to 30 s, batch Whisper, align by wav2vec2."""
 
-import re
-
 import numpy as np
 import torch
 from faster_whisper import BatchedInferencePipeline, WhisperModel
 from faster_whisper.vad import VadOptions, get_speech_timestamps
-from num2words import num2words
+from material import spoken
 from transformers import AutoTokenizer, Wav2Vec2ForCTC
 
 ALIGNER, RATE = "facebook/wav2vec2-base-960h", 16_000
-
-
-def spoken(text):
-    digits_spelt = re.sub(r"\d+", lambda number: f" {num2words(number[0])} ", text.lower())
-    return re.findall(r"[a-z]+(?:'[a-z]+)*", digits_spelt)
 
 
 def forced(logs, ids):

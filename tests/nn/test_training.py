@@ -29,6 +29,17 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
         fit(Plan(90, 0.2), checkpoint)
 
 
+def test_the_run_ends_with_the_weights_that_the_judge_liked_best():
+    model, seen = torch.nn.Linear(1, 1), []
+
+    def judge():
+        seen.append(model.bias.item())
+        return abs(len(seen) - 3)
+
+    train(model, lambda step: model(torch.zeros(1)).sum(), Plan(16, 0.1), judge=judge)
+    assert model.bias.item() == seen[2] != seen[-1]
+
+
 def test_a_time_limit_ends_the_run():
     steps, _ = fit(Plan(10**9, 0.1, minutes=0.005))
     assert 0 < steps < 10**9

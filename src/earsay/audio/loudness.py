@@ -1,5 +1,6 @@
 """Loudness by ITU-R BS.1770, in LUFS."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -21,7 +22,14 @@ def loudness(clip: Clip) -> float:
 
 
 def amplified(clip: Clip, decibels: float) -> Clip:
-    return Clip(clip.samples * 10 ** (decibels / 20), clip.rate)
+    return replace(clip, samples=clip.samples * 10 ** (decibels / 20))
+
+
+def limited(clip: Clip) -> Clip:
+    """Round off the peaks, if any would clip."""
+    if np.abs(clip.samples).max(initial=0) <= PEAK:
+        return clip
+    return replace(clip, samples=0.8 * np.tanh(clip.samples / 0.8))
 
 
 def levelled(clip: Clip, level: float = LEVEL) -> Clip:
@@ -29,11 +37,11 @@ def levelled(clip: Clip, level: float = LEVEL) -> Clip:
     peak = np.abs(clip.samples).max(initial=0)
     if peak == 0:
         return clip
-    clip = Clip(clip.samples / peak, clip.rate)  # The meter ignores what is very quiet.
+    clip = replace(clip, samples=clip.samples / peak)  # The meter ignores what is very quiet.
     for _ in range(20):
         if np.isfinite(measured := loudness(clip)):
             clip = amplified(clip, level - measured)
         if np.abs(clip.samples).max() <= PEAK:
             break
-        clip = Clip(0.8 * np.tanh(clip.samples / 0.8), clip.rate)
+        clip = limited(clip)
     return clip

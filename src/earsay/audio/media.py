@@ -26,7 +26,9 @@ def opened(path: PathLike) -> Iterator[InputContainer]:
         with av.open(Path(path).absolute(), options=options) as container:
             yield container
     except av.FFmpegError as error:
-        raise EarsayError(f"{path} is damaged or not sound. Replace it or leave it out.") from error
+        raise EarsayError(
+            f"{path} is damaged or not sound or video. Replace it or leave it out."
+        ) from error
 
 
 def origin(container: InputContainer) -> float:

@@ -1,4 +1,4 @@
-"""The WORLD vocoder, at 16 kHz with a frame every 5 ms."""
+"""The WORLD vocoder, at 16 kHz."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -23,23 +23,27 @@ class Frames:
     """(frames, 513): the natural log of power."""
     aperiodicity: Array
     """(frames, 513), from 0 to 1."""
+    step: float = FRAME_MS
+    """Milliseconds from one frame to the next."""
 
     @classmethod
-    def analyse(cls, clip: Clip, start: float = 0, end: float = np.inf) -> Self:
+    def analyse(cls, clip: Clip, start: float = 0, end: float = np.inf, every: int = 1) -> Self:
         """Describe a 16 kHz clip between two times. The pitch tracker hears all of it."""
         samples = np.ascontiguousarray(clip.samples, float)
         pitch, times = pyworld.dio(samples, RATE, frame_period=FRAME_MS)
-        wanted = (times >= start) & (times <= end)
+        wanted = (times >= start) & (times <= end) & (np.arange(len(times)) % every == 0)
         times = times[wanted]
         pitch = pyworld.stonemask(samples, pitch[wanted], times, RATE)
         envelope = pyworld.cheaptrick(samples, pitch, times, RATE)
         # The default threshold overrules the pitch tracker, and calls some dark vowels unvoiced.
-        return cls(pitch, np.log(envelope), pyworld.d4c(samples, pitch, times, RATE, threshold=0))
+        aperiodicity = pyworld.d4c(samples, pitch, times, RATE, threshold=0)
+        return cls(pitch, np.log(envelope), aperiodicity, every * FRAME_MS)
 
     def synthesise(self) -> Clip:
         parts = self.pitch, np.exp(self.log_envelope), self.aperiodicity
         pitch, envelope, aperiodicity = (np.ascontiguousarray(part, float) for part in parts)
-        return Clip(pyworld.synthesize(pitch, envelope, aperiodicity, RATE, FRAME_MS), RATE)
+        samples = pyworld.synthesize(pitch, envelope, aperiodicity, RATE, self.step)
+        return Clip(samples, RATE, synthetic=True)
 
 
 class HeldSource:
@@ -64,4 +68,6 @@ class HeldSource:
         cepstrum[1 : BINS - 1] *= 2
         cepstrum[BINS:] = 0
         response = fft.irfft(np.exp(fft.rfft(cepstrum)))
-        return Clip(fft.irfft(self._spectrum * fft.rfft(response, self._SIZE))[:RATE], RATE)
+        return Clip(
+            fft.irfft(self._spectrum * fft.rfft(response, self._SIZE))[:RATE], RATE, synthetic=True
+        )

@@ -24,18 +24,25 @@ def with_suffix(path: PathLike, suffix: str) -> PathLike:
     return path
 
 
-def write_file(path: PathLike, content: bytes) -> None:
+@contextmanager
+def new_file(path: PathLike) -> Iterator[Path]:
+    """Yield a draft that replaces `path` if all goes well."""
     draft = _draft_beside(Path(path).absolute())
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
+        draft.touch()
+        yield draft
+        with draft.open("ab") as file:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         raise EarsayError(f"Can't write {path}: {error.strerror}.") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_file(path: PathLike, content: bytes) -> None:
+    with new_file(path) as draft:
+        draft.write_bytes(content)
 
 
 @contextmanager

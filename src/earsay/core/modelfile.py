@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 import safetensors.numpy
@@ -72,6 +72,13 @@ class ModelFile:
             raise EarsayError(f"{path} is a safetensors file, but not one of Earsay's.") from error
         except safetensors.SafetensorError as error:
             raise EarsayError(f"{path} is damaged, cut short or not a model file.") from error
+
+
+@runtime_checkable
+class Storable(Protocol):
+    """Earsay's own models are. A user's own space is not."""
+
+    def to_file(self) -> ModelFile: ...
 
 
 def under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:

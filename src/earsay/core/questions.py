@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from earsay.core.errors import EarsayError, choices
 
@@ -17,6 +17,8 @@ type Examples = Mapping[Label, Array]
 """Points (n, dimensions) for each label. Points without a label stand under None."""
 
 MOST_DIMENSIONS = 64
+FARTHEST = 100
+"""Standard deviations. Nothing near this is speech; far beyond it the arithmetic overflows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,18 @@ def checked_examples(examples: Examples) -> dict[Label, Array]:
     if not all(np.isfinite(points).all() for points in arrays.values()):
         raise EarsayError("Some examples are NaN or infinite. Remove them.")
     return {label: points.reshape(-1, *shape) for label, points in arrays.items()}
+
+
+def checked_point(point: ArrayLike, dimensions: int) -> Array:
+    at = np.asarray(point, float)
+    if at.shape != (dimensions,):
+        raise EarsayError(
+            f"This space has {dimensions} dimensions, but the point has shape {at.shape}. "
+            "Give one coordinate for each."
+        )
+    if not (np.abs(at) <= FARTHEST).all():
+        raise EarsayError(f"Coordinates are standard deviations, within ±{FARTHEST}.")
+    return at
 
 
 def check_label(label: Label, known: Iterable[str]) -> None:

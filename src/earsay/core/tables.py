@@ -61,7 +61,7 @@ def read_text(path: Path, encoding: str | None, most: int = MOST_BYTES) -> str:
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
             if path.stat().st_size > most or len(raw := file.read(most + 1)) > most:
-                raise EarsayError(f"{path} is over {most // 10**6} MB, too large for a table.")
+                raise EarsayError(f"{path} is over {most // 10**6} MB. Split it.")
         return raw.decode(encoding or json.detect_encoding(raw))  # follows a byte-order mark
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise EarsayError(f"{path} is damaged or cut short. Fetch it again.") from error
@@ -69,7 +69,7 @@ def read_text(path: Path, encoding: str | None, most: int = MOST_BYTES) -> str:
         raise EarsayError(f'There is no encoding "{encoding}". Try cp932 or cp1252.') from error
     except UnicodeError as error:
         raise EarsayError(
-            f"{path.name} is not text in the {encoding or 'UTF-8'} encoding. Save it as CSV UTF-8, "
+            f"{path.name} is not text in the {encoding or 'UTF-8'} encoding. Save it as UTF-8, "
             "or name its encoding, such as --encoding cp932 for Shift JIS or --encoding cp1252."
         ) from error
 

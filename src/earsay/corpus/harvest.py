@@ -11,6 +11,7 @@ from earsay.audio.clip import LONGEST_SECONDS, Clip, read_clip
 from earsay.audio.media import moving_picture, opened, sound_blocks
 from earsay.core.errors import EarsayError
 from earsay.corpus import downloads
+from earsay.corpus.runs import phones_by_word
 from earsay.corpus.sources import Source
 from earsay.corpus.speech.windows import RATE
 from earsay.corpus.store import About, Corpus, Mark, Recording
@@ -63,7 +64,7 @@ def correct(recording: Recording, marks: Sequence[Mark]) -> bool:
         return False
     gone = [mark for mark in old - merged if mark.tier == "word"]
     # Old phones go with their word, when that is changed or deleted.
-    for own in timing.phones_by_word(gone, [mark for mark in merged if mark.tier == "phone"]):
+    for own in phones_by_word(gone, [mark for mark in merged if mark.tier == "phone"]):
         merged -= set(own) if old.issuperset(own) else set()
     clip = read_clip(recording.audio, RATE)
     marks = timing.completed(clip, [*merged], recording.about.language)[0]

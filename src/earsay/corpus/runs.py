@@ -1,5 +1,6 @@
 """Group a recording's words into stretches of speech."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -9,6 +10,13 @@ LONG_PAUSE = SECOND // 2
 LONGEST_UTTERANCE = 12 * SECOND
 LONGEST_RUN = 5
 _FULL_STOPS = tuple(".!?。！？")
+
+
+def phones_by_word(words: Sequence[Mark], phones: Sequence[Mark]) -> list[list[Mark]]:
+    """Each word gets the phones whose middles lie within it."""
+    phones = sorted(phones, key=lambda phone: phone.start + phone.end)
+    middles = [(phone.start + phone.end) / 2 for phone in phones]
+    return [phones[bisect(middles, word.start) : bisect(middles, word.end)] for word in words]
 
 
 def phrases(words: Sequence[Mark]) -> list[list[Mark]]:

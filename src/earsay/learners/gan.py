@@ -8,7 +8,7 @@ from earsay.core.errors import EarsayError
 from earsay.core.parallel import Progress, unwatched
 from earsay.core.questions import Examples, labels_of, pooled
 from earsay.learners.network import Network, draw_weights, forward
-from earsay.nn.training import one_thread
+from earsay.nn.devices import one_thread
 
 STEPS, BATCH, HIDDEN = 1500, 128, 48
 PENALTY = 0.1

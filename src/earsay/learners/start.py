@@ -11,7 +11,7 @@ from scipy.special import ndtri
 from earsay.core.errors import EarsayError
 from earsay.core.questions import Array, Examples, pooled
 from earsay.learners.network import Network, draw_weights, forward
-from earsay.nn.training import one_thread
+from earsay.nn.devices import one_thread
 
 WIDENING = 1.5
 COVERED, OVERLAP, ON_THE_MAP = 0.8, 0.2, 0.5

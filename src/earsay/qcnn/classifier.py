@@ -18,7 +18,9 @@ from earsay.core.files import PathLike
 from earsay.core.modelfile import ModelFile
 from earsay.core.parallel import Progress, unwatched
 from earsay.core.questions import Array
-from earsay.nn.training import Plan, best_device, one_thread, train
+from earsay.nn.devices import best_device, one_thread
+from earsay.nn.training import Plan, train
+from earsay.nn.weights import set_weights, weights_of
 from earsay.qcnn.encoding import Encoding
 from earsay.qcnn.network import Normalisation, QuadraticNetwork, Shape
 
@@ -156,7 +158,7 @@ class QuadraticCNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         best = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
 
-    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+    def to_file(self) -> ModelFile:
         check_is_fitted(self)
         settings = {
             "normalisation": self.normalisation,
@@ -165,9 +167,12 @@ class QuadraticCNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             "scale": self.scale_,
             "columns": list(getattr(self, "feature_names_in_", [])) or self.n_features_in_,
         }
-        arrays = {name: tensor.numpy() for name, tensor in self.network_.state_dict().items()}
+        arrays = weights_of(self.network_)
         provenance = {"classes": self.classes_.tolist(), "features": self.n_features_in_}
-        ModelFile("classifier", arrays, settings, provenance).write(path, overwrite=overwrite)
+        return ModelFile("classifier", arrays, settings, provenance)
+
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        self.to_file().write(path, overwrite=overwrite)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> Self:
@@ -178,5 +183,5 @@ class QuadraticCNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         if isinstance(settings["columns"], list):
             model.feature_names_in_ = np.array(settings["columns"], object)
         model.network_ = QuadraticNetwork(Shape(**settings["shape"]), model.normalisation).eval()
-        model.network_.load_state_dict({k: torch.tensor(x) for k, x in file.arrays.items()})
+        set_weights(model.network_, file.arrays)
         return model

@@ -6,21 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
 from earsay.core.modelfile import ModelFile, pack_examples, unpack_examples
-from earsay.core.questions import Array, Examples
+from earsay.core.questions import Array, Examples, checked_point
 
 if TYPE_CHECKING:
     from earsay.audio.clip import Clip
     from earsay.audio.world import HeldSource
 
 BUILT_IN = Path(__file__).with_name("vowels.safetensors")
-FARTHEST = 100
-"""Standard deviations. Nothing near this is speech; far beyond it the arithmetic overflows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +44,7 @@ class EnvelopeSpace:
         """One second with soft edges, always at the same loudness."""
         from earsay.audio.loudness import levelled
 
-        at = np.asarray(point, float)
-        if at.shape != (self.dimensions,):
-            raise EarsayError(
-                f"This space has {self.dimensions} dimensions, but the point has shape {at.shape}. "
-                "Give one coordinate for each."
-            )
-        if not (np.abs(at) <= FARTHEST).all():
-            raise EarsayError(f"Coordinates are standard deviations, within ±{FARTHEST}.")
-        envelope = self.mean + at @ self.axes
+        envelope = self.mean + checked_point(point, self.dimensions) @ self.axes
         return levelled(self._source.shaped(envelope - envelope.max()).faded())
 
     def to_file(self) -> ModelFile:

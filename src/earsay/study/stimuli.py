@@ -23,7 +23,7 @@ def stimulus(space: Space, point: ArrayLike) -> Clip:
     samples = np.asarray(sound.samples, float)
     if samples.ndim != 1 or not len(samples) or not np.isfinite(samples).all():
         raise EarsayError(f"The space gave no finite mono samples at {point!r}. Check its render.")
-    return levelled(Clip(samples, sound.rate))
+    return levelled(Clip(samples, sound.rate, synthetic=True))
 
 
 def rendered(study: Study, space: Space, question: Question) -> Entry:
@@ -65,8 +65,8 @@ def damaged(clip: Clip, rng: np.random.Generator) -> Clip:
     """Crush, chop and drown a sound, until no attentive listener could call it natural."""
     count, piece = len(clip.samples), clip.rate // 16
     gate = np.repeat(rng.choice([0.1, 1], count // piece + 1), piece)[:count]
-    broken = Clip(gate * (0.4 * np.sign(clip.samples) + rng.normal(size=count)), clip.rate)
-    return levelled(broken.faded(), loudness(clip))
+    broken = gate * (0.4 * np.sign(clip.samples) + rng.normal(size=count))
+    return levelled(Clip(broken, clip.rate, synthetic=True).faded(), loudness(clip))
 
 
 def _range_of(study: Study, space: Space) -> list[Entry]:

@@ -10,11 +10,11 @@ from ai_edge_litert.interpreter import Interpreter
 
 from earsay.core.questions import Array
 from earsay.corpus.downloads import FACE_DETECTOR, FACE_LANDMARKS
+from earsay.corpus.landmarks import EYE_CORNERS
 
 SIDE, CELLS = 192, 48
 """Both networks see a square of this many pixels, which the detector divides into cells."""
 MARGIN = 1.5
-EYE_CORNERS = [33, 263]
 MOST_FACES = 8
 
 

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from earsay.core.questions import Array
-from earsay.corpus.picture.faces import EYE_CORNERS, FaceFinder, Frame
+from earsay.corpus.landmarks import EYE_CORNERS, INNER_LIPS, OUTER_LIPS, RIGID
+from earsay.corpus.picture.faces import FaceFinder, Frame
 from earsay.corpus.store import MOUTH
 
 LOOK_AGAIN = 0.2
@@ -16,8 +17,6 @@ CUT = 14
 """A face whose grey levels change more than this from one frame to the next is another shot."""
 STEADYING = 0.25
 """Seconds over which the mouth's frame settles, so that it follows the head and not the lips."""
-_RIGID = [33, 133, 362, 263, 168, 6, 197, 195, 5, 4, 98, 327]
-_LIPS, _INNER_LIPS = [61, 291, 0, 17], [13, 14]
 
 
 @dataclass
@@ -36,12 +35,12 @@ class Track:
 
     @property
     def opening(self) -> float:
-        upper, lower = self.landmarks[_INNER_LIPS]
+        upper, lower = self.landmarks[INNER_LIPS[5::10]]
         return float(((lower - upper) / self.eyes).imag)
 
     def mouth(self, image: Array, seconds_since_last: float) -> Array:
-        anchor = self.landmarks[_RIGID].mean()
-        now = Frame(self.landmarks[_LIPS].mean() - anchor, self.eyes)
+        anchor = self.landmarks[RIGID].mean()
+        now = Frame(self.landmarks[OUTER_LIPS[::5]].mean() - anchor, self.eyes)
         before, share = self.mouth_frame or now, 1 - np.exp(-seconds_since_last / STEADYING)
         self.mouth_frame = steady = Frame(
             before.centre + share * (now.centre - before.centre),

@@ -15,7 +15,7 @@ from earsay.corpus.speech.tokens import Phones, Token, Word
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _PIECE = re.compile(
     rf"[$£€¥]{_NUMBER}|\d\d?:\d\d|\d+(?:st|nd|rd|th|'?s)\b|{_NUMBER}"
-    r"|[^\W\d_]+(?:'[^\W\d_]+)*|[%&+=@°]"
+    r"|[^\W\d_]{1,60}(?:'[^\W\d_]{1,60}){0,5}|[%&+=@°]"
 )
 _MONEY = {"$": "dollar cents", "£": "pound pence", "€": "euro cents", "¥": "yen sen"}
 _SHORT = {"%": "percent", "&": "and", "+": "plus", "=": "equals", "@": "at", "°": "degrees"}
@@ -44,6 +44,10 @@ def _known(word: str) -> list[Phones]:
     return [tuple(phones.split()) for phones in _dictionary().get(word, [])]
 
 
+def is_known(word: str) -> bool:
+    return word in _dictionary()
+
+
 def _sounded_out(word: str) -> Phones:
     """Cover a word with the fewest pieces: known words within it, and letters' usual sounds."""
     best: list[tuple[int, Phones]] = [(0, ())]
@@ -58,11 +62,24 @@ def _sounded_out(word: str) -> Phones:
     return best[-1][1] or ("ah",)
 
 
+def _guessed(word: str) -> Phones:
+    if found := re.fullmatch(r"(.{2,}[^s'])'?s|(.+)'s", word):
+        stem = found[1] or found[2]
+        phones = _known(stem)[0] if is_known(stem) else _guessed(stem)
+        if phones[-1] in ("s", "z", "sh", "zh", "ch", "jh"):
+            return *phones, "ih", "z"
+        return *phones, "s" if phones[-1] in ("p", "t", "k", "f", "th") else "z"
+    if found := re.fullmatch(r"(.*[^aeiou])([aeiou])([^aeiourwxy])e", word):
+        long = {"a": "ey", "e": "iy", "i": "ay", "o": "ow", "u": "uw"}[found[2]]
+        return *_sounded_out(found[1]), long, *_sounded_out(found[3])
+    return _sounded_out(word)
+
+
 def _word(text: str) -> Word:
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     if known := _known(plain):
         return Word(text, known)
-    guesses = [_sounded_out(plain[:40])]
+    guesses = [_guessed(plain)]
     if len(plain) <= 5 and plain.isascii() and plain.isalpha():
         guesses.append(tuple(phone for letter in plain for phone in _known(letter)[-1]))
     return Word(text, guesses)
@@ -73,7 +90,8 @@ def _number(digits: str) -> list[str]:
     one_by_one = " ".join(num2words(int(digit)) for digit in whole)
     ways = [one_by_one, one_by_one.replace("zero", "oh")]
     if len(whole) <= 15:
-        ways = [cardinal := num2words(int(whole)), cardinal.replace(" and ", " "), *ways]
+        counted = [cardinal := num2words(int(whole)), cardinal.replace(" and ", " ")]
+        ways = ways + counted if whole.startswith("0") else counted + ways
     if len(whole) in (3, 4):
         ways.append(num2words(int(whole), to="year"))
     point = "".join(f" {num2words(int(digit))}" for digit in fraction)
@@ -81,6 +99,7 @@ def _number(digits: str) -> list[str]:
 
 
 def _ways_to_say(piece: str) -> list[str]:
+    """The likeliest comes first."""
     if piece[0] in _MONEY:
         unit, small = _MONEY[piece[0]].split()
         whole, _, cents = piece[1:].partition(".")
@@ -88,8 +107,9 @@ def _ways_to_say(piece: str) -> list[str]:
         ways = [f"{way} {unit}" for way in _number(piece[1:])]
         if len(cents) == 2:
             major, minor = _number(whole)[0], num2words(int(cents))
-            ways += [f"{major} {unit}{rest}" for rest in ("", f" {minor}", f" and {minor} {small}")]
-            ways.append(f"{major} {minor}")
+            rests = [f" and {minor} {small}", f" {minor}", ""][:: 1 if int(cents) else -1]
+            ways = [*(f"{major} {unit}{rest}" for rest in rests), f"{major} {minor}", *ways]
+            ways.insert(len(ways) if whole.strip("0") else 0, f"{minor} {small}")
         return ways
     if ":" in piece:
         hour, minute = (int(part) for part in piece.split(":"))

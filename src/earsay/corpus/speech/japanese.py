@@ -14,10 +14,18 @@ NEAREST_ENGLISH = {
     for phone, english in [pair.split(":")]
 }
 """The aligner's model is English. Capital vowels are voiceless, and "cl" is a held closure."""
+LETTERS = "々〆ぁ-ヿ㐀-鿿ｦ-ﾟ"
 
 
 def is_japanese(text: str) -> bool:
-    return len(re.findall("[ぁ-ヿ一-鿿]", text)) > len(re.findall("[A-Za-z]+", text))
+    return len(re.findall(f"[{LETTERS}]", text)) > len(re.findall("[A-Za-z]+", text))
+
+
+def readable(text: str) -> str:
+    """Open JTalk passes over alphabets other than its own, so those are spelt in Latin letters."""
+    from anyascii import anyascii
+
+    return re.sub(rf"[^\W\d{LETTERS}]", lambda letter: anyascii(letter[0]), text)
 
 
 def tokens(text: str) -> list[Token]:

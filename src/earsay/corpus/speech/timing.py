@@ -1,6 +1,5 @@
 """Timed words from sound alone, or from sound and its transcript."""
 
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import batched
@@ -12,6 +11,7 @@ import numpy as np
 
 from earsay.audio.clip import Clip
 from earsay.core.errors import EarsayError
+from earsay.corpus.runs import phones_by_word
 from earsay.corpus.speech import english, japanese
 from earsay.corpus.speech.align import Aligner
 from earsay.corpus.speech.tokens import Token
@@ -82,13 +82,6 @@ def aligned(clip: Clip, text: str, language: str) -> list[Mark]:
     if done < len(tokens):
         raise EarsayError("much of its transcript is not in its speech. Check the transcript.")
     return marks
-
-
-def phones_by_word(words: Sequence[Mark], phones: Sequence[Mark]) -> list[list[Mark]]:
-    """Each word gets the phones whose middles lie within it."""
-    phones = sorted(phones, key=lambda phone: phone.start + phone.end)
-    middles = [(phone.start + phone.end) / 2 for phone in phones]
-    return [phones[bisect(middles, word.start) : bisect(middles, word.end)] for word in words]
 
 
 def completed(
