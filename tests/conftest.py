@@ -1,11 +1,13 @@
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
-from support import AS_ROOT, FORMANTS, free_port, program, vowel
+from support import AS_ROOT, FORMANTS, SENTENCES, free_port, program, vowel
 
 import earsay
+from earsay.cli.main import main
 from earsay.space.envelope import BUILT_IN
 
 
@@ -62,3 +64,40 @@ def new_study(tmp_path, space):
         return tmp_path / name
 
     return make
+
+
+@pytest.fixture(scope="session")
+def readers(tmp_path_factory):
+    """Corpora of two synthetic speakers, "low" and "high", who say the same eight sentences."""
+    folder = tmp_path_factory.mktemp("readers")
+    for name, variant in (("low", "en-us"), ("high", "en-us+f4")):
+        (own := folder / f"{name} speech").mkdir()
+        for number, text in enumerate(SENTENCES):
+            command = [program("espeak-ng"), "-v", variant, "-w", own / f"{number}.wav", text]
+            subprocess.run(command, check=True)
+        rows = [f"{number}.wav,{text}" for number, text in enumerate(SENTENCES)]
+        (own / "texts.csv").write_text("\n".join(["file,text", *rows]))
+        options = {"transcripts": own / "texts.csv", "consent": f"{name} is synthetic", "jobs": 1}
+        earsay.build_corpus(own, folder / name, **options)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def voice_file(readers):
+    earsay.train_voice([readers / "low", readers / "high"], readers / "voice", minutes=0.08)
+    return readers / "voice"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command line in a folder that holds the space `v`. Return its status and output."""
+    monkeypatch.chdir(tmp_path)
+    BUILT_IN.copy(tmp_path / "v")
+
+    def call(line, *more):
+        monkeypatch.setattr(sys, "argv", ["earsay", *line.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code or 0, *capsys.readouterr()
+
+    return call

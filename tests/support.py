@@ -18,6 +18,11 @@ from earsay.study.simulated import Ear
 ROOT = Path(__file__).parents[1]
 EARSAY = [sys.executable, "-m", "earsay"]
 FORMANTS = {"iy": (320, 2600, 3300), "eh": (700, 1900, 2900)}
+SENTENCES = [
+    f"{who} {what}."
+    for who in ("We saw", "They sell", "She made", "You lost")
+    for what in ("a red boat", "nine small maps")
+]
 AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 

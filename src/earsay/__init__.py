@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from earsay.api.demo import demo as demo
     from earsay.api.generation import generate as generate
     from earsay.api.generation import train_on_examples as train_on_examples
+    from earsay.api.generator import SoundGenerator as SoundGenerator
     from earsay.api.inspection import info as info
-    from earsay.api.models import SoundGenerator as SoundGenerator
-    from earsay.api.models import load as load
+    from earsay.api.kinds import load as load
+    from earsay.api.lips import train_lips as train_lips
     from earsay.api.planning import copy_study as copy_study
     from earsay.api.planning import new_evaluation as new_evaluation
     from earsay.api.planning import new_map as new_map
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from earsay.api.reporting import report as report
     from earsay.api.serving import serve as serve
     from earsay.api.studies import OpenStudy as OpenStudy
+    from earsay.api.voices import learnt_style as learnt_style
+    from earsay.api.voices import train_voice as train_voice
     from earsay.audio.clip import Clip as Clip
     from earsay.core.errors import EarsayError as EarsayError
     from earsay.core.protocols import Generator as Generator
@@ -35,6 +38,8 @@ if TYPE_CHECKING:
     from earsay.qcnn.classifier import QuadraticCNNClassifier as QuadraticCNNClassifier
     from earsay.qcnn.network import OuterProduct as OuterProduct
     from earsay.space.fit import fit_space as fit_space
+    from earsay.voice.space import VoiceSpace as VoiceSpace
+    from earsay.voice.style import Style as Style
 
 # Each name is imported on first use, so that `import earsay` costs nothing.
 _HOMES = {
@@ -43,12 +48,15 @@ _HOMES = {
         "api.corpora": "build_corpus check_corpus import_corpus",
         "api.demo": "demo",
         "api.generation": "generate train_on_examples",
+        "api.generator": "SoundGenerator",
         "api.inspection": "info",
-        "api.models": "SoundGenerator load",
+        "api.kinds": "load",
+        "api.lips": "train_lips",
         "api.planning": "copy_study new_evaluation new_map new_ratings new_study",
         "api.reporting": "report",
         "api.serving": "serve",
         "api.studies": "OpenStudy",
+        "api.voices": "learnt_style train_voice",
         "audio.clip": "Clip",
         "core.errors": "EarsayError",
         "core.protocols": "Generator Learner Listener Space",
@@ -59,6 +67,8 @@ _HOMES = {
         "qcnn.classifier": "QuadraticCNNClassifier",
         "qcnn.network": "OuterProduct",
         "space.fit": "fit_space",
+        "voice.space": "VoiceSpace",
+        "voice.style": "Style",
     }.items()
     for name in names.split()
 }

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from earsay.api.models import load
+from earsay.api.kinds import load_as
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
 from earsay.core.questions import Array
 from earsay.core.tables import write_table
-from earsay.qcnn.classifier import QuadraticCNNClassifier
 from earsay.qcnn.tables import read_sheet
 
 
@@ -40,8 +39,8 @@ def predict_table(
     header: bool = True,
 ) -> int:
     """Write a table's own cells, then the predicted class and each class's probability."""
-    if not isinstance(model := load(model_file), QuadraticCNNClassifier):
-        raise EarsayError(f"{model_file} is not a classifier. Make one with `earsay qcnn fit`.")
+    remedy = "This needs a classifier. Make one with `earsay qcnn fit`."
+    model = load_as(model_file, ("classifier",), remedy)
     by_name = hasattr(model, "feature_names_in_")
     names = (
         [*model.feature_names_in_] if by_name else [f"{n + 1}" for n in range(model.n_features_in_)]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from earsay.api.models import SoundGenerator, load, load_space
+from earsay.api.generator import SoundGenerator
+from earsay.api.kinds import load_as, load_space
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike, new_folder
 from earsay.core.parallel import Progress, unwatched
@@ -37,8 +38,8 @@ def open_generator(source: PathLike, database: str | None = None) -> SoundGenera
 
         with OpenStudy(source, database) as study:
             return study.generator()
-    if not isinstance(model := load(source), SoundGenerator):
-        raise EarsayError(f"{source} is not a generator. Train one with a study or `space train`.")
+    remedy = "This needs a generator. Train one with a study or `space train`."
+    model: SoundGenerator = load_as(source, ("generator",), remedy)
     return model
 
 

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from earsay.api.kinds import SPACES
 from earsay.core.files import PathLike
 from earsay.core.modelfile import VERSION, ModelFile, unpack_examples
 from earsay.core.questions import pooled
@@ -11,12 +12,13 @@ from earsay.core.questions import pooled
 
 def _described(file: ModelFile) -> dict[str, Any]:
     facts: dict[str, Any] = {"kind": file.kind}
-    if file.kind in ("space", "examples"):
+    if file.kind in (*SPACES, "examples"):
         examples = unpack_examples(file.parts.get("examples", file))
         facts["dimensions"] = pooled(examples).shape[1]
         facts["examples"] = {label or "unlabelled": len(x) for label, x in examples.items()}
     facts |= {name: fact for name, fact in file.provenance.items() if name != "record"}
-    return facts | ({"space": _described(file.parts["space"])} if "space" in file.parts else {})
+    inner = {name: part for name, part in file.parts.items() if name in ("space", "voice")}
+    return facts | {name: _described(part) for name, part in inner.items()}
 
 
 def info(path: PathLike, database: str | None = None) -> dict[str, Any]:

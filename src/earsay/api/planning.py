@@ -10,17 +10,16 @@ import numpy as np
 import soundfile
 
 from earsay.api.generation import open_generator
-from earsay.api.models import load_space
+from earsay.api.kinds import load_space
 from earsay.api.studies import OpenStudy
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
-from earsay.core.modelfile import pack_examples
+from earsay.core.modelfile import Storable, pack_examples
 from earsay.core.parallel import Progress, unwatched
 from earsay.core.protocols import Generator, Space
 from earsay.core.questions import Array, Examples, Label, checked_examples
 from earsay.learners.humangan import HumanGAN
 from earsay.learners.methods import make_learner
-from earsay.space.envelope import EnvelopeSpace
 from earsay.study import pool, rounds, script
 from earsay.study.folder import AUDIO, MAP, SETTINGS, SPACE, Study
 from earsay.study.pool import Entry
@@ -36,8 +35,8 @@ def _for_crowd_or_self(solo: bool) -> dict[str, Any]:
 
 
 def _keep_space(study: Study, space: Space) -> None:
-    if isinstance(space, EnvelopeSpace):
-        space.save(study.folder / SPACE)
+    if isinstance(space, Storable):
+        space.to_file().write(study.folder / SPACE)
     else:
         pack_examples(checked_examples(space.examples)).write(study.folder / SPACE)
 

@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from earsay.api.kinds import SPACES, opened
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
 from earsay.core.modelfile import ModelFile, unpack_examples
 from earsay.core.parallel import Progress, unwatched
 from earsay.core.protocols import Space
 from earsay.core.questions import Answer, Examples, Question, check_label, labels_of
-from earsay.space.envelope import EnvelopeSpace
 from earsay.study import record, rounds, simulation
 from earsay.study.desk import check_kind
 from earsay.study.folder import GENERATOR, MAP, REPORT, SPACE, Study
 from earsay.study.status import Status, status
 
 if TYPE_CHECKING:
-    from earsay.api.models import SoundGenerator
+    from earsay.api.generator import SoundGenerator
     from earsay.learners.active.learner import ActiveLearner
     from earsay.learners.humangan import HumanGAN
 
@@ -47,9 +47,8 @@ class OpenStudy(Study):
 
     @cached_property
     def space(self) -> Space | None:
-        if self._space_file and self._space_file.kind == "space":
-            return EnvelopeSpace.from_file(self._space_file)
-        return self.given_space
+        file = self._space_file
+        return opened(file) if file and file.kind in SPACES else self.given_space
 
     @cached_property
     def examples(self) -> Examples:
@@ -173,7 +172,7 @@ class OpenStudy(Study):
 
     def generator(self, method: str = "") -> SoundGenerator:
         """The generator of the answers so far. That of the study's own method is also saved."""
-        from earsay.api.models import SoundGenerator
+        from earsay.api.generator import SoundGenerator
 
         own = self.settings.design == "train" and method in ("", self.settings.method)
         if not own and method != "active":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import earsay
-from earsay.cli.terminal import Encoding, Jobs, Json, command, group, progress, say, show
+from earsay.cli.terminal import Cluster, Encoding, Jobs, Json, command, group, progress, say, show
 
 if TYPE_CHECKING:
     from earsay.corpus.build import Outcome
@@ -49,9 +49,7 @@ def build(
     ] = "openai/whisper-base",
     encoding: Encoding = None,
     jobs: Jobs = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work.")
-    ] = None,
+    cluster: Cluster = None,
 ) -> None:
     """Find the words, their times and the speaker's face. Run it again to resume or add."""
     options = {name: value for name, value in locals().items() if name not in ("media", "out")}

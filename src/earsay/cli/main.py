@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import earsay
-from earsay.cli import corpus, qcnn, space, study
+from earsay.cli import corpus, lips, qcnn, space, study, voice
 from earsay.cli.terminal import (
     Database,
     Json,
@@ -25,6 +25,8 @@ app = group("Train a sound generator with human ears. To see it work: earsay dem
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(space.app, name="space")
 app.add_typer(study.app, name="study")
+app.add_typer(voice.app, name="voice")
+app.add_typer(lips.app, name="lips")
 app.add_typer(qcnn.app, name="qcnn")
 
 

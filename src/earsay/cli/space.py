@@ -1,20 +1,25 @@
 """`earsay space`."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 import earsay
-from earsay.cli.terminal import Encoding, Jobs, Overwrite, Seed, command, group, progress, say
+from earsay.cli.terminal import (
+    Encoding,
+    Jobs,
+    Overwrite,
+    Seed,
+    command,
+    group,
+    listed,
+    progress,
+    say,
+)
 from earsay.core.errors import EarsayError
 
 app = group("Fit and hear spaces: maps from a few coordinates to a sound.")
-
-
-def _listed(text: str) -> list[str]:
-    return [item.strip() for item in re.split("[,、，]", text) if item.strip()]
 
 
 @app.command()
@@ -40,7 +45,7 @@ def fit(
     with progress("Analysing") as update:
         space = earsay.fit_space(
             source,
-            None if labels is None else _listed(labels),
+            None if labels is None else listed(labels),
             wanted,
             dimensions,
             encoding=encoding,
@@ -63,11 +68,11 @@ def render(
     out: Annotated[Path, typer.Option(help="A WAV file.")],
 ) -> None:
     """Write the sound at one point."""
-    from earsay.api.models import load_space
+    from earsay.api.kinds import load_space
     from earsay.study.stimuli import stimulus
 
     try:
-        point = [float(number) for number in _listed(at.replace("−", "-"))]
+        point = [float(number) for number in listed(at.replace("−", "-"))]
     except ValueError:
         raise EarsayError(
             f'--at takes numbers between commas, such as 0.5,-1, not "{at}".'

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -16,6 +17,10 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing model file.")]
 Encoding = Annotated[str | None, typer.Option(help="The table's, if it is not UTF-8.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="By default, every core.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work.")
+]
+Minutes = Annotated[float | None, typer.Option(help="The time allowed for training.")]
 Database = Annotated[
     str | None,
     typer.Option(metavar="URL", envvar="EARSAY_DATABASE", help="Keep the answers in PostgreSQL."),
@@ -27,6 +32,10 @@ def group(help: str) -> typer.Typer:
     return typer.Typer(
         help=help, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
     )
+
+
+def listed(text: str) -> list[str]:
+    return [item.strip() for item in re.split("[,、，]", text) if item.strip()]
 
 
 def say(*lines: str) -> None:

@@ -1,20 +1,19 @@
-"""Open any model file, and keep a generator together with what it needs to make sound."""
+"""Keep a generator together with what it needs to make sound."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
+from earsay.api.kinds import opened
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
-from earsay.core.modelfile import ModelFile
+from earsay.core.modelfile import ModelFile, Storable
 from earsay.core.protocols import Space
 from earsay.core.questions import Array, Label
 from earsay.learners.active.region import NothingAccepted, Region
 from earsay.learners.network import Network
-from earsay.space.envelope import EnvelopeSpace
 
 TRIES = 50
 """A network's output is sifted from this many times as many samples, before giving up."""
@@ -67,46 +66,11 @@ class SoundGenerator:
         parts = {"source": self.source.to_file()}
         if self.ratings:
             parts["ratings"] = self.ratings.to_file()
-        if isinstance(self.space, EnvelopeSpace):
+        if isinstance(self.space, Storable):
             parts["space"] = self.space.to_file()
         ModelFile("generator", {}, {}, self.provenance, parts).write(path, overwrite=overwrite)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> Self:
-        parts = {name: _opened(part) for name, part in file.parts.items()}
+        parts = {name: opened(part) for name, part in file.parts.items()}
         return cls(**parts, provenance=file.provenance)
-
-
-_KINDS: dict[str, Any] = {
-    "space": EnvelopeSpace,
-    "generator": SoundGenerator,
-    "region": Region,
-    "network": Network,
-}
-
-
-def _opened(file: ModelFile) -> Any:
-    if file.kind == "classifier":  # It brings torch with it.
-        from earsay.qcnn.classifier import QuadraticCNNClassifier
-
-        return QuadraticCNNClassifier.from_file(file)
-    return _KINDS[file.kind].from_file(file)
-
-
-def load(path: PathLike) -> Any:
-    """Open a model file: a space, a generator or a classifier."""
-    file = ModelFile.read(path)
-    if file.kind not in (*_KINDS, "classifier"):
-        raise EarsayError(f"{path} holds {file.kind}, which can't be used apart from its study.")
-    try:
-        return _opened(file)
-    except (KeyError, TypeError) as error:
-        raise EarsayError(f"{path} is damaged: part of the {file.kind} is missing.") from error
-
-
-def load_space(space: Space | PathLike) -> Space:
-    if not isinstance(space, str | os.PathLike):
-        return space
-    if not isinstance(model := load(space), EnvelopeSpace):
-        raise EarsayError(f"{space} is not a space. Make one with `earsay space fit`.")
-    return model

@@ -1,0 +1,1 @@
+"""From lips to words and speech, and from speech to lips."""

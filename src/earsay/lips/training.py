@@ -1,0 +1,112 @@
+"""Train a lip network on windows of scenes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from earsay.core.parallel import Progress, unwatched
+from earsay.core.questions import Array
+from earsay.lips.network import WINDOW, LipNetwork, Shape, standardised
+from earsay.nn.devices import best_device, quick_precision, seeded
+from earsay.nn.training import Plan, train
+
+BATCH = 16
+MINUTES = 20
+LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
+STRETCH = 0.15
+
+
+def jittered(mouths: Tensor, rng: np.random.Generator) -> Tensor:
+    """Shift, turn, scale and mirror each window's pictures a little, and blank a few frames."""
+    count = len(mouths)
+    moves = rng.normal(size=(count, 2, 3)) * [[0.04, 0.015, 0.035], [0.06, 0.04, 0.06]] + np.eye(
+        2, 3
+    )
+    moves[:, :, 0] *= rng.choice([-1, 1], (count, 1))
+    theta = torch.tensor(moves, dtype=torch.float32, device=mouths.device)
+    grid = functional.affine_grid(theta, list(mouths.shape), align_corners=False)
+    moved = functional.grid_sample(mouths.float(), grid, padding_mode="border", align_corners=False)
+    return standardised(moved)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What one task teaches. Each list has an array for each scene, with a row for each frame."""
+
+    inputs: list[Array]
+    targets: list[Array]
+    weights: list[Array]
+    """How often a window is centred on each frame. Zero where the face is unseen."""
+    outputs: int
+    error: Callable[[Tensor, Tensor], Tensor]
+    """From outputs and targets to each frame's loss."""
+    passes: int
+    vary: Callable[[Tensor, np.random.Generator], Tensor] = jittered
+
+    def part(self, scenes: Array) -> Lesson:
+        lists = self.inputs, self.targets, self.weights
+        inputs, targets, weights = ([each[scene] for scene in scenes] for each in lists)
+        return replace(self, inputs=inputs, targets=targets, weights=weights)
+
+
+@dataclass(frozen=True)
+class Effort:
+    shape: Shape = field(default_factory=Shape)
+    minutes: float | None = None
+    seed: int = 0
+    checkpoint: Path | None = None
+    progress: Progress = unwatched
+
+
+def emphasis(seen: Array, speaking: slice) -> Array:
+    """Weights for a scene's frames: the quiet around its words needs less practice."""
+    weights = np.full(len(seen), 0.25)
+    weights[speaking] = 1
+    return np.asarray(weights * seen)
+
+
+def teach(
+    lesson: Lesson, effort: Effort, judge: Callable[[LipNetwork], float] | None = None
+) -> LipNetwork:
+    device = best_device()
+
+    def whole(parts: Sequence[Array]) -> Tensor:
+        return torch.as_tensor(np.concatenate(parts), device=device)
+
+    inputs, targets, counted = (
+        whole(lesson.inputs),
+        whole(lesson.targets),
+        whole(lesson.weights) > 0,
+    )
+    ends = np.cumsum([0, *map(len, lesson.weights)])
+    odds = np.concatenate(lesson.weights).cumsum()
+    steps = lesson.passes * max(int(odds[-1]) // (BATCH * WINDOW), 2)
+    plan = Plan(steps, LEARNING_RATE, WEIGHT_DECAY, effort.minutes or MINUTES, longest_gradient=1)
+
+    def loss_at(step: int) -> Tensor:
+        rng = np.random.default_rng([effort.seed, step])
+        centres = np.searchsorted(odds, rng.uniform(0, odds[-1], (BATCH, 1)))
+        scenes = np.searchsorted(ends, centres, "right")
+        offsets = (np.arange(WINDOW) - WINDOW / 2) * np.exp(
+            STRETCH * rng.uniform(-1, 1, (BATCH, 1))
+        )
+        wanted = np.round(centres + offsets).astype(int)
+        # Past its scene's edge a window repeats the last frame, as it does past a video's.
+        kept = wanted.clip(ends[scenes - 1], ends[scenes] - 1)
+        places = torch.as_tensor(kept, device=device)
+        batch = lesson.vary(inputs[places], rng)
+        with quick_precision(device):
+            outputs = network(batch)
+        mask = counted[places] & torch.as_tensor(kept == wanted, device=device)
+        return (lesson.error(outputs, targets[places]) * mask).sum() / mask.sum()
+
+    with seeded(effort.seed):
+        network = LipNetwork(effort.shape, lesson.outputs).to(device)
+        judged = (lambda: judge(network)) if judge else None
+        train(network, loss_at, plan, effort.checkpoint, effort.progress, judged)
+    return network.cpu()

@@ -1,0 +1,1 @@
+"""Text to speech, from minutes of one's own recordings."""
