@@ -1,6 +1,7 @@
 """Public models that judge speech: Whisper, Resemblyzer's speaker encoder and DNSMOS."""
 
 import sys
+import warnings
 from functools import cache, partial
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -14,6 +15,8 @@ from transformers.audio_utils import mel_filter_bank
 from earsay.audio.loudness import levelled
 from earsay.audio.world import RATE, Frames
 from earsay.corpus import downloads
+
+warnings.filterwarnings("ignore", "At least one mel filter")
 
 
 def _melspectrogram(y, sr, n_fft, hop_length, n_mels):

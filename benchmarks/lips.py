@@ -7,6 +7,7 @@ to the last word's end. The floor is the training set's mean at each moment.
 import time
 from functools import cache
 from multiprocessing.pool import ThreadPool
+from unittest.mock import patch
 
 import av
 import numpy as np
@@ -19,6 +20,7 @@ from videos import RATE, join_clips, sound_of
 import earsay
 from earsay.audio.clip import Clip
 from earsay.audio.world import Frames
+from earsay.lips import decoding
 from earsay.lips.footage import FPS, opening_and_width, stored, watched
 
 GROUPS = ["bin lay place set", "blue green red white", "at by in with", "again now please soon"]
@@ -89,8 +91,14 @@ def sentences(folder):
         ("test", TEXTS, False),
         ("others", [r["sentence"] for r in OTHERS], True),
     ):
-        read = [" ".join(w.word for w in reader.read_mouths(m)) for m, _ in footage(folder, others)]
+        read = [
+            " ".join(w.word for w in reader.read_mouths(m))
+            for m, _ in (footage(folder, True) if others else footage(folder))
+        ]
         print(f"  {name}: {word_errors(texts, read):.1%} word errors")
+    with patch.multiple(decoding, WEIGHT=0, BONUS=-6):
+        read = [" ".join(w.word for w in reader.read_mouths(m)) for m, _ in footage(folder)]
+    print(f"  test, with no language model: {word_errors(TEXTS, read):.1%} word errors")
 
 
 def recognised(sounds):

@@ -108,8 +108,8 @@ def fast(folder):
 
 
 def deepvoice3(folder):
-    voice = trained(corpus(folder, "slt", 10), "deepvoice3")
-    judge("deepvoice3, slt, ten minutes", [*map(voice.say, TEXTS)], "slt", "bdl")
+    voice = trained(corpus(folder, "slt", 60), "deepvoice3", minutes=16)
+    judge("deepvoice3, all of slt's speech", [*map(voice.say, TEXTS)], "slt", "bdl")
 
 
 def some_runs(words):
@@ -137,7 +137,7 @@ def paper(folder):
         ("both, labelled", "fast", first + second),
         ("both, no labels", "deepvoice3", mixed),
     ):
-        voice = fit_voice(taught, model, minutes=5)
+        voice = fit_voice(taught, model, minutes=3)
         for speaker in voice.speakers:
             clips = [voice.say(text, speaker) for text in TEXTS]
             asked = f", as {speaker}" * (len(voice.speakers) > 1)

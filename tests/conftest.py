@@ -1,10 +1,14 @@
+import csv
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
-from support import AS_ROOT, FORMANTS, SENTENCES, free_port, program, vowel
+from support import AS_ROOT, FORMANTS, SENTENCES, free_port, program, shared, vowel
 
 import earsay
 from earsay.cli.main import main
@@ -84,8 +88,21 @@ def readers(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def voice_file(readers):
-    earsay.train_voice([readers / "low", readers / "high"], readers / "voice", minutes=0.08)
+    from earsay.voice.training import RECIPES
+
+    # A set number of steps, where a time limit would leave a slow machine's voice untrained.
+    with patch.dict(RECIPES, fast=replace(RECIPES["fast"], passes=30, batch_frames=500)):
+        earsay.train_voice([readers / "low", readers / "high"], readers / "voice")
     return readers / "voice"
+
+
+@pytest.fixture(scope="session")
+def talks(tmp_path_factory):
+    """Five videos of one speaker, and their corpus."""
+    table, corpus = shared("grid/sentences.csv"), tmp_path_factory.mktemp("lips") / "corpus"
+    clips = [table.parent / row["file"] for row in csv.DictReader(table.open())][:5]
+    earsay.build_corpus(clips, corpus, transcripts=table, consent="public", jobs=1)
+    return SimpleNamespace(clips=clips, corpus=corpus)
 
 
 @pytest.fixture

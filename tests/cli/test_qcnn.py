@@ -24,6 +24,21 @@ def test_predictions_keep_the_rows_and_their_other_columns(run, published, tmp_p
     assert sum(row[20] == row[21] for row in after) > 280
 
 
+def test_predictions_keep_text_as_text(run, tmp_path):
+    notes = ["=1+1", "-2.5", 'a "b", c', "", "日本語"] * 4
+    rows = [
+        ("x", "note", "class"),
+        *((n, note, "@hi" if n > 9 else "lo") for n, note in enumerate(notes)),
+    ]
+    with (tmp_path / "t.csv").open("w") as file:
+        csv.writer(file).writerows(rows)
+    assert run("qcnn fit t.csv --target class --out m")[0] == 0
+    assert run("qcnn predict m t.csv --out p.csv")[0] == 0
+    after = list(csv.reader((tmp_path / "p.csv").open()))
+    assert [row[1] for row in after[1:6]] == ["'=1+1", *notes[1:5]]
+    assert after[-1][2:4] == ["'@hi", "'@hi"]
+
+
 def test_a_table_without_a_header_is_read_when_the_user_says_so(run, published):
     table = published / "HTRU_2-head.csv"
     assert "--no-header" in run("qcnn evaluate --target class", table)[2]

@@ -3,10 +3,11 @@ import pytest
 import torch
 
 from earsay import EarsayError
+from earsay.lips.decoding import best_words
 from earsay.lips.model import at_pauses, in_chunks
 from earsay.lips.network import LipNetwork, Shape
+from earsay.lips.phrases import fit_phrases
 from earsay.lips.protocol import Samples
-from earsay.lips.reading import best_words, bigrams
 from earsay.lips.training import Effort
 from earsay.lips.words import WordClassifier
 
@@ -14,14 +15,14 @@ from earsay.lips.words import WordClassifier
 def test_the_search_finds_words_their_times_and_repeats():
     states = [0, 0, 1, 2, 2, 1, 1, 2, 0, 3, 4, 0]
     logs = np.log(np.eye(7)[states] + 1e-3)
-    assert best_words(logs, bigrams([[0, 0, 1]], 3)) == [(0, 2, 5), (0, 5, 8), (1, 9, 11)]
-    assert best_words(logs[:2], bigrams([[0]], 3)) == []
+    assert best_words(logs, fit_phrases([[0, 0, 1]], 3)) == ((0, 2, 5), (0, 5, 8), (1, 9, 11))
+    assert best_words(logs[:2], fit_phrases([[0]], 3)) == ()
 
 
-def test_word_pairs_settle_what_the_lips_leave_open():
+def test_the_training_text_settles_what_the_lips_leave_open():
     logs = np.log(np.eye(7)[[1, 2, 3, 4]] + np.eye(7)[[1, 2, 5, 6]] + 1e-3)
     for second in (1, 2):
-        assert [w[0] for w in best_words(logs, bigrams([[0, second]] * 5, 3))] == [0, second]
+        assert [w[0] for w in best_words(logs, fit_phrases([[0, second]] * 5, 3))] == [0, second]
 
 
 @pytest.mark.parametrize("count", [1, 250, 251, 290, 1234])
@@ -44,7 +45,7 @@ def test_every_kind_of_network_runs_on_any_length(shape):
     for count in (1, 47):
         assert np.isfinite(outputs := network.run(np.zeros((count, 32, 64), np.uint8))).all()
         assert outputs.shape == (count, 5)
-    assert network(torch.zeros(2, 7, 32, 64)).shape == (2, 7, 5)
+    assert network(torch.zeros(2, 7, 32, 48)).shape == (2, 7, 5)
 
 
 def samples(count, classifier="lstm"):

@@ -1,4 +1,3 @@
-import csv
 import json
 
 import av
@@ -17,11 +16,8 @@ pytestmark = pytest.mark.xdist_group("lips")
 
 
 @pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    table, folder = shared("grid/sentences.csv"), tmp_path_factory.mktemp("lips")
-    clips = [table.parent / row["file"] for row in csv.DictReader(table.open())][:5]
-    earsay.build_corpus(clips, folder / "corpus", transcripts=table, consent="public", jobs=1)
-    return folder / "corpus"
+def corpus(talks):
+    return talks.corpus
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,14 @@
 """The Quadratic CNN on files of tables."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from earsay.api.kinds import load_as
 from earsay.core.errors import EarsayError
 from earsay.core.files import PathLike
 from earsay.core.questions import Array
-from earsay.core.tables import write_table
-from earsay.qcnn.tables import read_sheet
+from earsay.qcnn.tables import read_sheet, write_sheet
 
 
 def labelled_table(
@@ -54,11 +52,6 @@ def predict_table(
             added += "_new"
         columns.append(added)
 
-    def rows() -> Any:
-        for first in range(0, len(chances), 10_000):
-            own, part = sheet.cells.slice(first, 10_000), chances[first : first + 10_000]
-            added = model.classes_[part.argmax(axis=1)].tolist(), *part.round(6).T.tolist()
-            yield from zip(*own.to_pydict().values(), *added, strict=True)
-
-    write_table(out, columns, rows())
+    predicted = pa.array(model.classes_.tolist()).take(chances.argmax(axis=1))
+    write_sheet(out, pa.table([*sheet.cells.columns, predicted, *chances.round(6).T], columns))
     return len(chances)

@@ -77,13 +77,3 @@ def distance(real: Array, predicted: Array | float, scale: Array) -> float:
     """The mean gap between the envelopes of standardised codes, in decibels."""
     gaps = ((real - predicted) * scale)[:, CEPSTRUM]
     return round(float(10 / np.log(10) * np.linalg.norm(gaps, axis=1).mean()), 1)
-
-
-def lost_variance(real: Array, predicted: Array) -> Array:
-    """The factors that give standardised predictions the spread of real speech.
-
-    A network predicts the mean of what might be said, which sounds muffled and flat.
-    """
-    factors = np.clip(real.std(axis=0) / (predicted.std(axis=0) + 1e-6), 1, 1.6)
-    factors[[0, NOISE, VOICED]] = 1
-    return np.asarray(factors)

@@ -76,14 +76,25 @@ def info(path: Path, as_json: Json = False, database: Database = None) -> None:
     show(earsay.info(path, database), as_json=as_json)
 
 
+def _installing(module: str | None, group: str) -> str:
+    """The command that adds an extra, from wherever Earsay itself came. It is not on PyPI."""
+    from importlib.metadata import distribution
+
+    # Outside their own groups, only a voice's space needs more than the base install.
+    usual = group if group in ("corpus", "lips") else "voice"
+    extra = {"distributed": "cluster", "psycopg": "postgres"}.get(str(module), usual)
+    origin = distribution("earsay").origin
+    scheme = "git+" if hasattr(origin, "vcs_info") else ""
+    return f'pip install "earsay[{extra}] @ {scheme}{getattr(origin, "url", "EARSAYS_GIT_URL")}"'
+
+
 def main() -> None:
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="earsay", standalone_mode=False))
     except EarsayError as error:
         say(" ".join(str(error).splitlines()))
     except ModuleNotFoundError as error:
-        extra = "cluster" if error.name == "distributed" else "corpus"
-        say(f'{error}: this needs an extra. In Earsay\'s folder, run: pip install ".[{extra}]"')
+        say(f"{error}. This needs an extra, so run: {_installing(error.name, sys.argv[1])}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         say(

@@ -137,7 +137,7 @@ def read_table(path: PathLike, key: str, encoding: str | None = None) -> list[Ro
     return rows
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """Spreadsheets run text that starts like a formula, unless an apostrophe comes first."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky and not _NUMBER.fullmatch(str(cell)) else cell
@@ -146,8 +146,8 @@ def _inert(cell: object) -> object:
 def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, columns))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(inert, columns))
+    writer.writerows(map(inert, row) for row in rows)
     return text.getvalue().encode()
 
 

@@ -96,15 +96,26 @@ class Recording:
     def seconds(self) -> float:
         return float(soundfile.info(self.audio).duration)
 
-    def table(self, name: str, **options: object) -> pa.Table:
+    def table(self, name: str, filters: object = None) -> pa.Table:
         try:
-            return pq.read_table(self.path / name, **options)
+            if filters:
+                return pq.read_table(self.path / name, filters=filters)
+            # This way takes a quarter of the time, which counts over thousands of small files.
+            return pq.ParquetFile(self.path / name).read(use_threads=False)
         except (OSError, pa.ArrowException) as error:
             raise EarsayError(f"{self.path} is damaged. Remove it and build again.") from error
 
     def marks(self, tier: Tier | None = None) -> list[Mark]:
         rows = self.table(MARKS).to_pylist()
         return [Mark(**row) for row in rows if tier in (None, row["tier"])]
+
+    def counts(self) -> Counter[str]:
+        """Of each tier's marks, of frames and of "faceless" frames, without building any."""
+        counts = Counter[str](self.table(MARKS)["tier"].to_pylist())
+        if (self.path / FRAMES).exists():
+            tracks = self.table(FRAMES)["track"]
+            counts.update(frames=len(tracks), faceless=tracks.null_count)
+        return counts
 
     def clip(self, start: int = 0, end: int | None = None) -> Clip:
         with soundfile.SoundFile(self.audio) as file:

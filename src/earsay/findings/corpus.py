@@ -17,15 +17,14 @@ AROUND = SECOND // 8
 
 def totals(corpus: Corpus) -> dict[str, Any]:
     recordings = corpus.recordings()
-    shown = np.concatenate([[], *(recording.frames()[1] for recording in recordings)])
-    tiers = Counter(mark.tier for recording in recordings for mark in recording.marks())
+    counts = sum((recording.counts() for recording in recordings), Counter[str]())
     abouts = [recording.about for recording in recordings]
     return {
         "recordings": len(recordings),
         "minutes": round(sum(recording.seconds for recording in recordings) / 60, 1),
-        **{f"{tier}s": tiers[tier] for tier in ("word", "phone", "label")},
-        "frames": len(shown),
-        "frames without a face": int(len(shown) - shown.sum()),
+        **{f"{tier}s": counts[tier] for tier in ("word", "phone", "label")},
+        "frames": counts["frames"],
+        "frames without a face": counts["faceless"],
         "languages": sorted({about.language for about in abouts if about.language}),
         "speakers": sorted({about.speaker for about in abouts if about.speaker}),
         "consent": sorted({about.consent for about in abouts if about.consent}),

@@ -49,7 +49,8 @@ def write_film(path: PathLike, pictures: Iterable[tuple[int, Array]], sound: Pat
         video.codec_context.time_base = Fraction(1, SECOND)
         first = next(pictures := iter(pictures))
         # The encoder takes only even sizes.
-        video.height, video.width = (side // 2 * 2 for side in first[1].shape[:2])
+        height, width = first[1].shape[:2]
+        video.codec_context.height, video.codec_context.width = height // 2 * 2, width // 2 * 2
         for time, data in merge([first], pictures, heard(), key=lambda item: item[0]):
             if data.ndim == 1:
                 block = av.AudioFrame.from_ndarray(data[None], "fltp", "mono")

@@ -114,6 +114,7 @@ def lesson(scenes: Sequence[Scene]) -> Lesson:
         _error,
         PASSES,
         _as_if_by_others,
+        blending=0.01,
     )
 
 

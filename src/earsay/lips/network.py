@@ -16,6 +16,8 @@ from earsay.nn.layers import Convolution, Gated, Recurrent, Residual
 WINDOW = 40
 """Frames that the blocks see at once, in training and in use."""
 SOUND_INPUTS = 160
+CHEEK = 8
+"""Columns left out on each side of a mouth's picture, where the background may show."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,13 @@ class _Pictures(nn.Module):
             convolution = nn.Conv2d(before, after, 3, 1 + halves, 1, bias=False)
             layers += convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)
         self.layers = nn.Sequential(*layers).to(memory_format=torch.channels_last)
-        self.out = Convolution(channels[-1] * MOUTH[0] * MOUTH[1] // 4**halvings, width)
+        self.out = Convolution(
+            channels[-1] * MOUTH[0] * (MOUTH[1] - 2 * CHEEK) // 4**halvings, width
+        )
 
     def forward(self, mouths: Tensor) -> Tensor:
-        """mouths: (batch, time, 32, 64), standardised."""
-        changes = functional.pad(mouths.diff(dim=1), (0, 0, 0, 0, 1, 1))
+        """mouths: (batch, time, 32, 48), standardised. Changes are small, so they are magnified."""
+        changes = functional.pad(3 * mouths.diff(dim=1), (0, 0, 0, 0, 1, 1))
         x = torch.stack([mouths, changes[:, :-1], changes[:, 1:]], dim=-1).flatten(0, 1)
         x = self.layers(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         return self.out.forward(x.reshape(*mouths.shape[:2], -1))
@@ -54,13 +58,13 @@ class _Pictures(nn.Module):
 
 def standardised(mouths: Tensor) -> Tensor:
     """Each picture loses its brightness and contrast, which belong to the lighting."""
-    pixels = mouths.float()
+    pixels = mouths[..., CHEEK:-CHEEK].float()
     pixels = pixels - pixels.mean(dim=(-2, -1), keepdim=True)
     return pixels / (pixels.square().mean(dim=(-2, -1), keepdim=True).sqrt() + 1)
 
 
 class LipNetwork(nn.Module):
-    def __init__(self, shape: Shape, outputs: int, dropout: float = 0.15) -> None:
+    def __init__(self, shape: Shape, outputs: int, dropout: float = 0.1) -> None:
         super().__init__()
         self.shape, width = shape, shape.width
         self.front: nn.Module = (

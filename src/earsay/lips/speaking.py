@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from earsay.audio import codes
 from earsay.audio.clip import Clip, joined
@@ -13,18 +11,15 @@ from earsay.audio.loudness import levelled, limited
 from earsay.core.files import PathLike
 from earsay.core.parallel import parallel_map, unwatched
 from earsay.core.questions import Array
-from earsay.lips.footage import FPS
 from earsay.lips.labels import Labels
 from earsay.lips.model import LipModel, at_pauses, in_chunks, mouths_in
 from earsay.lips.network import LipNetwork, Shape
 from earsay.lips.scenes import SAMPLES, Scene
+from earsay.lips.speech_error import CODES, OUTPUTS, SpeechError
 from earsay.lips.training import Effort, Lesson, emphasis, teach
 
 SHAPE = Shape()
-PASSES = 80
-CODES = 1000 // FPS // codes.STEP_MS
-"""For each frame of the picture."""
-OUTPUTS = CODES * codes.WIDTH
+PASSES = 120
 
 
 def _scores(network: LipNetwork, mouths: Array) -> Array:
@@ -76,32 +71,9 @@ def _spoken(frames: Sequence[Array], scenes: Sequence[Scene]) -> Array:
     return np.concatenate(list(parts)).reshape(-1, codes.WIDTH)
 
 
-class _Error:
-    def __init__(self, labels: Labels, centre: Array, scale: Array) -> None:
-        self.labels, self.centre, self.scale = labels, centre, scale
-        # The envelope at 32 frequencies, evenly spaced to the ear.
-        bins = np.round(np.geomspace(40, 500, 32) - 32).astype(int)
-        self._bands = torch.tensor(scale[codes.CEPSTRUM, None] * codes.cosines()[:, bins]).float()
-        self._usual = torch.tensor(centre[codes.CEPSTRUM] @ codes.cosines()[:, bins]).float()
-
-    def __call__(self, outputs: Tensor, targets: Tensor) -> Tensor:
-        both = outputs[..., :OUTPUTS], targets[..., :OUTPUTS]
-        predicted, real = (torch.unflatten(part, -1, (CODES, codes.WIDTH)) for part in both)
-        bands = self._bands.to(outputs.device)
-        made, heard = (part[..., codes.CEPSTRUM] @ bands for part in (predicted, real))
-        # Loud parts of the spectrum carry the words, and a log scale would slight them.
-        loudness = ((POWER * made).clamp(max=5).exp() - (POWER * heard).exp()).abs() / POWER
-        error = (predicted - real).abs().mean(dim=(2, 3)) + loudness.mean(dim=(2, 3))
-        return error + LABELS * self.labels.error(outputs[..., OUTPUTS:], targets[..., OUTPUTS:])
-
-
-POWER, LABELS = 0.15, 0.2
-
-
 def lesson(scenes: Sequence[Scene]) -> Lesson:
-    """Naming each frame's word and phone as well makes the speech more distinct."""
     labels, frames = Labels.of(scenes), _analysed(scenes)
-    error = _Error(labels, *codes.moments(_spoken(frames, scenes)))
+    error = SpeechError(labels, *codes.moments(_spoken(frames, scenes)))
     scores = (codes.standardised(own, error.centre, error.scale) for own in frames)
     return Lesson(
         [scene.footage.mouths for scene in scenes],
@@ -119,7 +91,7 @@ def lesson(scenes: Sequence[Scene]) -> Lesson:
 def fit(
     lesson: Lesson, taught: Sequence[Scene], held_out: Sequence[Scene], effort: Effort
 ) -> LipSpeaker:
-    assert isinstance(lesson.error, _Error)
+    assert isinstance(lesson.error, SpeechError)
     network, centre, scale = teach(lesson, effort), lesson.error.centre, lesson.error.scale
     real = codes.standardised(_spoken(_analysed(held_out), held_out), centre, scale)
     predicted = _spoken([_scores(network, scene.footage.mouths) for scene in held_out], held_out)
@@ -127,5 +99,5 @@ def fit(
         "this model": codes.distance(real, predicted, scale),
         "a constant": codes.distance(real, 0, scale),
     }
-    arrays = {"centre": centre, "scale": scale * codes.lost_variance(real, predicted)}
+    arrays = {"centre": centre, "scale": scale}
     return LipSpeaker(network, arrays, {"held-out spectral error, dB": scores})

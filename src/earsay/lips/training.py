@@ -19,14 +19,13 @@ BATCH = 16
 MINUTES = 20
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
 STRETCH = 0.15
+JITTER = [[0.04, 0.015, 0.035], [0.06, 0.04, 0.06]]
 
 
 def jittered(mouths: Tensor, rng: np.random.Generator) -> Tensor:
-    """Shift, turn, scale and mirror each window's pictures a little, and blank a few frames."""
+    """Shift, turn, scale and mirror each window's pictures a little."""
     count = len(mouths)
-    moves = rng.normal(size=(count, 2, 3)) * [[0.04, 0.015, 0.035], [0.06, 0.04, 0.06]] + np.eye(
-        2, 3
-    )
+    moves = np.eye(2, 3) + rng.normal(0, JITTER, (count, 2, 3))
     moves[:, :, 0] *= rng.choice([-1, 1], (count, 1))
     theta = torch.tensor(moves, dtype=torch.float32, device=mouths.device)
     grid = functional.affine_grid(theta, list(mouths.shape), align_corners=False)
@@ -47,6 +46,8 @@ class Lesson:
     """From outputs and targets to each frame's loss."""
     passes: int
     vary: Callable[[Tensor, np.random.Generator], Tensor] = jittered
+    blending: float = 0.25
+    """Windows are blended in pairs (mixup), by shares from a beta distribution with this shape."""
 
     def part(self, scenes: Array) -> Lesson:
         lists = self.inputs, self.targets, self.weights
@@ -65,7 +66,7 @@ class Effort:
 
 def emphasis(seen: Array, speaking: slice) -> Array:
     """Weights for a scene's frames: the quiet around its words needs less practice."""
-    weights = np.full(len(seen), 0.25)
+    weights = np.full(len(seen), 0.15)
     weights[speaking] = 1
     return np.asarray(weights * seen)
 
@@ -100,10 +101,14 @@ def teach(
         kept = wanted.clip(ends[scenes - 1], ends[scenes] - 1)
         places = torch.as_tensor(kept, device=device)
         batch = lesson.vary(inputs[places], rng)
+        share = float(rng.beta(lesson.blending, lesson.blending))
         with quick_precision(device):
-            outputs = network(batch)
+            outputs = network(share * batch + (1 - share) * batch.roll(1, 0))
         mask = counted[places] & torch.as_tensor(kept == wanted, device=device)
-        return (lesson.error(outputs, targets[places]) * mask).sum() / mask.sum()
+        own, other = (
+            lesson.error(outputs.roll(-shift, 0), targets[places])[mask].mean() for shift in (0, 1)
+        )
+        return share * own + (1 - share) * other
 
     with seeded(effort.seed):
         network = LipNetwork(effort.shape, lesson.outputs).to(device)

@@ -1,4 +1,4 @@
-"""Read a large table as people save it, and tell its numbers from its text."""
+"""Large tables: read one as people save it, tell its numbers from its text, and write it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from earsay.core.errors import EarsayError, choices
-from earsay.core.files import PathLike
-from earsay.core.tables import find_header, plain, read_text
+from earsay.core.files import PathLike, new_file, with_suffix
+from earsay.core.tables import as_csv, find_header, inert, plain, read_text
 
 MOST_BYTES = 2_000_000_000
 _MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."])
@@ -23,6 +23,7 @@ _SPELLINGS = {
     r"(\d)[ '](\d{3})": r"\1\2",
     r"^(?:\(([\d.,]+)\)|([\d.,]*\d)-)$": r"-\1\2",
 }
+_BARE = r"^(-\d+\.?\d*|\w[\w .-]*|)$"
 MOSTLY = 0.7
 
 
@@ -121,3 +122,20 @@ def read_sheet(path: PathLike, key: str, encoding: str | None, *, header: bool =
     if not pc.any(filled).as_py():
         raise EarsayError(f"{name} has a header but no rows.")
     return Sheet(name, cells if pc.all(filled).as_py() else cells.filter(filled), separator)
+
+
+def write_sheet(path: PathLike, cells: pa.Table) -> None:
+    """As `write_table` does, but columns of plain numbers and words never pass through Python."""
+    columns, quoting = cells.columns, "none"
+    for place, column in enumerate(columns):
+        if (
+            column.type == pa.string()
+            and not pc.all(pc.match_substring_regex(column, _BARE)).as_py()
+        ):
+            columns[place] = pa.array(map(inert, column.to_pylist()), pa.large_string())
+            if pc.any(pc.match_substring_regex(column, r'[",\r\n]')).as_py():
+                quoting = "needed"
+    with new_file(with_suffix(path, ".csv")) as draft, draft.open("wb") as file:
+        file.write(as_csv(cells.column_names, []))
+        options = csv.WriteOptions(include_header=False, quoting_style=quoting, eol="\r\n")
+        csv.write_csv(pa.table(columns, cells.column_names), file, options)

@@ -19,12 +19,15 @@ from earsay.voice.symbols import INPUTS
 
 REDUCTION = 4
 """Frames for each step of the decoder."""
-WINDOW = 3
+WINDOW = 2
 """At synthesis, attention sees this many symbols, from the one that it last attended to."""
 PATIENCE = 8
 """Steps on one symbol, after which the window is moved on."""
 SPEAKER = 16
 MELS = codes.CEPSTRUM.stop
+FED_BACK, BLUR = 8, 0.5
+"""The decoder hears only the first cepstra of the frame before, and in training through noise.
+Otherwise it learns to copy real frames, which it won't have when it speaks, instead of reading."""
 _HALF = math.sqrt(0.5)
 
 
@@ -78,10 +81,9 @@ class DeepVoice3(nn.Module):
         self.embedding = Convolution(INPUTS, width)
         self.encoder = _Blocks(width, (1, 1, 2, 1), dropout, causal=False)
         self.keys = Convolution(width, width)
-        # Heavy dropout keeps the decoder from copying the last frame instead of reading.
         self.prenet = nn.Sequential(
-            *(nn.Dropout(0.3), Convolution(MELS, width), nn.ReLU()),
-            *(nn.Dropout(0.5), Convolution(width, width), nn.ReLU()),
+            *(Convolution(FED_BACK, width), nn.ReLU()),
+            *(nn.Dropout(0.3), Convolution(width, width), nn.ReLU()),
         )
         self.decoder = nn.ModuleList(
             _Blocks(width, dilations, dropout, causal=True) for dilations in ((1, 2), (1, 2), (1,))
@@ -107,7 +109,7 @@ class DeepVoice3(nn.Module):
         self, mels: Tensor, first: int, voice: Tensor, text: Sequence[Tensor], allowed: Tensor
     ) -> tuple[Tensor, list[Tensor]]:
         """mels: the frame before each step, from step number `first`. text: keys and values."""
-        x, attended = self.decoder[0](self.prenet(mels), voice), []
+        x, attended = self.decoder[0](self.prenet(mels[..., :FED_BACK]), voice), []
         places = torch.arange(first, first + x.shape[1], device=x.device)
         positions = _positions(places, self._rates(voice)[..., 1:], x.shape[2])
         for attention, blocks in zip(self.attention, self.decoder[1:], strict=True):
@@ -134,14 +136,13 @@ class DeepVoice3(nn.Module):
         voice = self.voices(torch.stack([u.speaker for u in batch]))[:, None]
         present, sounding = symbols.any(dim=2, keepdim=True), owners[..., 0] > 0
         before = functional.pad(real[:, REDUCTION - 1 : -1 : REDUCTION, :MELS], (0, 0, 1, 0))
+        before = before + self.training * BLUR * torch.randn_like(before)
         text = self._encoded(symbols, voice, present)
         states, attended = self._decoded(before, 0, voice, text, present.mT)
 
         outputs, frames = self.mels_and_done(states).float(), self._converted(states, voice)
         mels = outputs[..., :-1].reshape(len(batch), -1, MELS)
-        loss = (frame_error(frames, real) + (mels - real[..., :MELS]).abs().mean(2))[
-            sounding
-        ].mean()
+        loss = (frame_error(frames, real) + frame_error(mels, real[..., :MELS]))[sounding].mean()
         done = ~functional.pad(sounding[:, REDUCTION::REDUCTION], (0, 1))
         loss += functional.binary_cross_entropy_with_logits(outputs[..., -1], done.float())
         wanted = (owners - 1).clamp(min=0).reshape(len(batch), -1, REDUCTION)

@@ -26,7 +26,7 @@ class Utterance(NamedTuple):
 
 def frame_error(predicted: Tensor, real: Tensor) -> Tensor:
     """For each frame. The envelope's coarse shape carries the words, so it counts most."""
-    weights = torch.ones(codes.WIDTH, device=real.device)
+    weights = torch.ones(real.shape[-1], device=real.device)
     weights[codes.CEPSTRUM] = 4 / (1 + torch.arange(codes.CEPSTRUM.stop)) ** 0.5
     return ((predicted - real).abs() * weights).mean(dim=-1)
 

@@ -17,6 +17,7 @@ from earsay.nn.devices import one_thread
 from earsay.nn.weights import set_weights, weights_of
 from earsay.voice.deepvoice3 import DeepVoice3
 from earsay.voice.fast import FastVoice
+from earsay.voice.postfilter import sharpened
 from earsay.voice.style import Style
 from earsay.voice.symbols import symbols
 from earsay.voice.text import sentences
@@ -58,7 +59,8 @@ class Voice:
         for sentence in sentences(text, self.provenance["languages"]):
             with torch.inference_mode(), one_thread():
                 scores = self.network.speak(torch.tensor(symbols(sentence)), torch.tensor(shares))
-            clip = (style or Style()).voiced(centre + scale * scores.numpy(), centre[codes.PITCH])
+            frames = centre + scale * sharpened(scores.numpy())
+            clip = (style or Style()).voiced(frames, centre[codes.PITCH])
             if spoken:
                 yield replace(clip, samples=np.zeros(round(BREATH * clip.rate)))
             yield limited(clip.faded(0.02))

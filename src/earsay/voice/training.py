@@ -18,6 +18,7 @@ from earsay.voice.deepvoice3 import REDUCTION, DeepVoice3
 from earsay.voice.examples import Example
 from earsay.voice.fast import FastVoice, Utterance
 from earsay.voice.model import NETWORKS, Voice
+from earsay.voice.postfilter import lost_variance
 
 MOST_HELD_OUT = 40
 
@@ -31,7 +32,7 @@ class Recipe:
     learning_rate: float
 
 
-RECIPES = {"fast": Recipe(5, 100, 2000, 3e-3), "deepvoice3": Recipe(60, 120, 4000, 3e-3)}
+RECIPES = {"fast": Recipe(5, 60, 2000, 3e-3), "deepvoice3": Recipe(60, 100, 3000, 3e-3)}
 
 
 def _batch(lengths: Array, frames: int, rng: np.random.Generator) -> Array:
@@ -118,4 +119,4 @@ def fit_voice(
             "a constant": codes.distance(real, 0, scales.mean(axis=0)),
         },
     }
-    return Voice(network.cpu(), centres, scales * codes.lost_variance(real, predicted), provenance)
+    return Voice(network.cpu(), centres, scales * lost_variance(real, predicted), provenance)
