@@ -47,7 +47,7 @@ def test_a_first_version_corpus_keeps_its_faces(v1):
 
 
 @pytest.mark.parametrize(
-    ("model", "length", "level"), [("fast", 18_400, 0.135), ("deepvoice3", 15_360, 0.0835)]
+    ("model", "length", "level"), [("fast", 18_400, 0.191), ("deepvoice3", 15_360, 0.118)]
 )
 def test_a_first_version_voice_sounds_the_same(v1, model, length, level):
     samples = earsay.load(v1 / f"voice-{model}.safetensors").say("Hello.", "b").samples

@@ -1,7 +1,7 @@
 """From speech to moving lips."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import torch
@@ -11,13 +11,15 @@ from earsay.audio.clip import Clip
 from earsay.audio.world import RATE
 from earsay.core.questions import Array
 from earsay.lips.footage import POINTS, opening_and_width
+from earsay.lips.labels import Labels
 from earsay.lips.model import LipModel, in_chunks
 from earsay.lips.network import Shape
 from earsay.lips.scenes import SAMPLES, Scene
 from earsay.lips.training import Effort, Lesson, emphasis, teach
 
 SHAPE = Shape(front="sound")
-PASSES = 100
+PASSES, NAMING = 70, 0.1
+OUTPUTS = 2 * len(POINTS)
 BANDS, SPECTRA = 40, 4
 """Mel bands in a spectrum, and spectra for each frame of the picture."""
 FLOOR = -1.5
@@ -39,7 +41,7 @@ def spectra(sound: Array) -> Array:
 
 
 def _as_if_by_others(frames: Tensor, rng: np.random.Generator) -> Tensor:
-    """Vary the level, the colour, the vocal tract and the background, as other speech would."""
+    """Vary the level, the colour, the vocal tract and the background, in half of the windows."""
     count = len(frames)
 
     def tensor(array: Array) -> Tensor:
@@ -56,14 +58,15 @@ def _as_if_by_others(frames: Tensor, rng: np.random.Generator) -> Tensor:
     # Synthetic speech has no background at all, so some windows lose theirs.
     background = x.mean(dim=2, keepdim=True).quantile(0.1, dim=1, keepdim=True)
     gated = tensor(rng.random((count, 1, 1)) < 0.2) * (x.mean(2, keepdim=True) < background + 0.1)
-    return (x - 2 * gated).clamp(min=FLOOR).reshape(frames.shape)
+    varied = (x - 2 * gated).clamp(min=FLOOR).reshape(frames.shape)
+    return torch.lerp(frames, varied, tensor(rng.random((count, 1, 1)) < 0.5))
 
 
 class LipMover(LipModel):
     KIND = "lips motion"
 
     def _lips(self, sound: Array) -> Array:
-        moves = self.network.run(spectra(sound)).reshape(len(sound), -1, 2)
+        moves = self.network.run(spectra(sound))[:, :OUTPUTS].reshape(len(sound), -1, 2)
         return np.asarray(self.arrays["centre"] + self.arrays["scale"] * moves)
 
     def motion(self, blocks: Iterable[Array]) -> Iterator[Array]:
@@ -86,11 +89,15 @@ class LipMover(LipModel):
         return np.stack(list(self.motion([clip.at(RATE).samples])))
 
 
-def _error(outputs: Tensor, targets: Tensor) -> Tensor:
-    gaps = torch.unflatten(outputs - targets, -1, (-1, 2))
+def _error(labels: Labels, outputs: Tensor, targets: Tensor) -> Tensor:
+    gaps = torch.unflatten(outputs[..., :OUTPUTS] - targets[..., :OUTPUTS], -1, (-1, 2))
+    # A steady offset comes mostly from the head's pose, which can't be heard.
+    gaps = gaps - 0.7 * gaps.mean(dim=1, keepdim=True)
     # The opening and the width are what an eye follows.
     telling = gaps[..., 35, 1] - gaps[..., 25, 1], 2 * (gaps[..., 10, 0] - gaps[..., 0, 0])
-    return gaps.square().mean(dim=(2, 3)) + torch.stack(telling).square().mean(dim=0)
+    squares = 0.3 * gaps.square().mean(dim=(2, 3)) + torch.stack(telling).square().mean(dim=0)
+    naming = labels.error(outputs[..., OUTPUTS:], targets[..., OUTPUTS:])
+    return (squares + 0.01).sqrt() + NAMING * naming
 
 
 def _steadied(scene: Scene) -> Array:
@@ -105,16 +112,19 @@ def _moments(scenes: Sequence[Scene]) -> dict[str, Array]:
 
 
 def lesson(scenes: Sequence[Scene]) -> Lesson:
-    centre, scale = _moments(scenes).values()
+    (centre, scale), labels = _moments(scenes).values(), Labels.of(scenes)
+    moves = (((_steadied(scene) - centre) / scale).reshape(len(scene), -1) for scene in scenes)
     return Lesson(
         [spectra(scene.sound()) for scene in scenes],
-        [((_steadied(scene) - centre) / scale).reshape(len(scene), -1) for scene in scenes],
+        [np.hstack([own, labels.targets(s)]) for own, s in zip(moves, scenes, strict=True)],
         [emphasis(scene.footage.seen, scene.speaking) for scene in scenes],
-        2 * len(POINTS),
-        _error,
+        OUTPUTS + labels.outputs,
+        partial(_error, labels),
         PASSES,
         _as_if_by_others,
-        blending=0.01,
+        stretch=0,  # Dropped frames would cut the sound.
+        dropout=0.2,
+        weight_decay=0.4,
     )
 
 

@@ -64,7 +64,7 @@ def standardised(mouths: Tensor) -> Tensor:
 
 
 class LipNetwork(nn.Module):
-    def __init__(self, shape: Shape, outputs: int, dropout: float = 0.1) -> None:
+    def __init__(self, shape: Shape, outputs: int, dropout: float = 0) -> None:
         super().__init__()
         self.shape, width = shape, shape.width
         self.front: nn.Module = (

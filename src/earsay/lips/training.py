@@ -17,8 +17,9 @@ from earsay.nn.training import Plan, train
 
 BATCH = 16
 MINUTES = 20
-LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
-STRETCH = 0.15
+LEARNING_RATE = 4e-3
+BLENDING = 0.25
+"""Windows are blended in pairs (mixup), by shares from a beta distribution of this shape."""
 JITTER = [[0.04, 0.015, 0.035], [0.06, 0.04, 0.06]]
 
 
@@ -46,8 +47,9 @@ class Lesson:
     """From outputs and targets to each frame's loss."""
     passes: int
     vary: Callable[[Tensor, np.random.Generator], Tensor] = jittered
-    blending: float = 0.25
-    """Windows are blended in pairs (mixup), by shares from a beta distribution with this shape."""
+    stretch: float = 0.15
+    dropout: float = 0.1
+    weight_decay: float = 0.1
 
     def part(self, scenes: Array) -> Lesson:
         lists = self.inputs, self.targets, self.weights
@@ -87,21 +89,21 @@ def teach(
     ends = np.cumsum([0, *map(len, lesson.weights)])
     odds = np.concatenate(lesson.weights).cumsum()
     steps = lesson.passes * max(int(odds[-1]) // (BATCH * WINDOW), 2)
-    plan = Plan(steps, LEARNING_RATE, WEIGHT_DECAY, effort.minutes or MINUTES, longest_gradient=1)
+    plan = Plan(
+        steps, LEARNING_RATE, lesson.weight_decay, effort.minutes or MINUTES, longest_gradient=1
+    )
 
     def loss_at(step: int) -> Tensor:
         rng = np.random.default_rng([effort.seed, step])
         centres = np.searchsorted(odds, rng.uniform(0, odds[-1], (BATCH, 1)))
         scenes = np.searchsorted(ends, centres, "right")
-        offsets = (np.arange(WINDOW) - WINDOW / 2) * np.exp(
-            STRETCH * rng.uniform(-1, 1, (BATCH, 1))
-        )
-        wanted = np.round(centres + offsets).astype(int)
+        paces = np.exp(lesson.stretch * rng.uniform(-1, 1, (BATCH, 1)))
+        wanted = np.round(centres + paces * (np.arange(WINDOW) - WINDOW / 2)).astype(int)
         # Past its scene's edge a window repeats the last frame, as it does past a video's.
         kept = wanted.clip(ends[scenes - 1], ends[scenes] - 1)
         places = torch.as_tensor(kept, device=device)
         batch = lesson.vary(inputs[places], rng)
-        share = float(rng.beta(lesson.blending, lesson.blending))
+        share = float(rng.beta(BLENDING, BLENDING))
         with quick_precision(device):
             outputs = network(share * batch + (1 - share) * batch.roll(1, 0))
         mask = counted[places] & torch.as_tensor(kept == wanted, device=device)
@@ -111,7 +113,7 @@ def teach(
         return share * own + (1 - share) * other
 
     with seeded(effort.seed):
-        network = LipNetwork(effort.shape, lesson.outputs).to(device)
+        network = LipNetwork(effort.shape, lesson.outputs, lesson.dropout).to(device)
         judged = (lambda: judge(network)) if judge else None
         train(network, loss_at, plan, effort.checkpoint, effort.progress, judged)
     return network.cpu()
