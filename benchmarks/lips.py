@@ -14,8 +14,7 @@ import numpy as np
 from material import corpus_of, rows_of, run_parts, word_errors
 from pocketsphinx import Decoder
 from pystoi import stoi
-from stopwatch import EARSAY, timed
-from videos import RATE, join_clips, sound_of
+from videos import RATE, sound_of
 
 import earsay
 from earsay.audio.clip import Clip
@@ -87,18 +86,15 @@ def words(folder):
 
 def sentences(folder):
     reader = trained(folder, "sentences")
-    for name, texts, others in (
-        ("test", TEXTS, False),
-        ("others", [r["sentence"] for r in OTHERS], True),
-    ):
-        read = [
-            " ".join(w.word for w in reader.read_mouths(m))
-            for m, _ in (footage(folder, True) if others else footage(folder))
-        ]
+
+    def score(name, texts, videos):
+        read = [" ".join(word.word for word in reader.read_mouths(m)) for m, _ in videos]
         print(f"  {name}: {word_errors(texts, read):.1%} word errors")
+
+    score("test", TEXTS, footage(folder))
+    score("others", [row["sentence"] for row in OTHERS], footage(folder, True))
     with patch.multiple(decoding, WEIGHT=0, BONUS=-6):
-        read = [" ".join(w.word for w in reader.read_mouths(m)) for m, _ in footage(folder)]
-    print(f"  test, with no language model: {word_errors(TEXTS, read):.1%} word errors")
+        score("test, with no language model", TEXTS, footage(folder))
 
 
 def recognised(sounds):
@@ -138,9 +134,9 @@ def speech(folder):
 
 def search(folder):
     """The winner and the default network each train for half of the search's minutes."""
-    found = trained(folder, "speech", "-searched", search=12, minutes=16)
+    found = trained(folder, "speech", "-searched", search=10, minutes=10)
     print(*found.provenance["search"], sep="\n")
-    for speaker in (found, trained(folder, "speech", "-default", minutes=8)):
+    for speaker in (found, trained(folder, "speech", "-default", minutes=5)):
         score_speech(speaker.network.shape, voiced(speaker, footage(folder)))
 
 
@@ -170,20 +166,5 @@ def motion(folder):
     score_motion("others", moved(OTHERS), footage(folder, True), [slice(12, 62)] * len(OTHERS))
 
 
-def speed(folder):
-    """Whole commands, with their start-up and face tracking."""
-    joined = join_clips(folder / "joined.mp4", [row["path"] for row in TEST])
-    video = without_sound(joined, folder / "long.mp4")
-    for task, command in (
-        ("sentences", ["read"]),
-        ("speech", ["speak", "--out", folder / "x.wav"]),
-    ):
-        trained(folder, task)
-        seconds, megabytes = timed(EARSAY, "lips", *command, folder / f"{task}.lips", video)
-        print(
-            f"  {command[0]}, five minutes: {300 / seconds:.1f} times real time, {megabytes:.0f} MB"
-        )
-
-
 if __name__ == "__main__":
-    run_parts(__doc__, words, sentences, speech, motion, speed, search)
+    run_parts(__doc__, words, sentences, speech, motion, search)

@@ -1,10 +1,9 @@
-"""How well generated vowels are heard, and how long the main job's commands take.
+"""How well generated vowels are heard.
 
 The classifier that hears them knows the real recordings alone, and shares no code with Earsay.
 """
 
 import csv
-import sys
 import tempfile
 from pathlib import Path
 
@@ -14,7 +13,9 @@ from scipy.fft import dct
 from scipy.signal import welch
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import GroupKFold, cross_val_score
-from stopwatch import DATA, EARSAY, ROOT, show
+from stopwatch import DATA
+
+import earsay
 
 TABLE = DATA / "vowels/vowels.csv"
 FIVE = ["iy", "eh", "ah", "oa", "uw"]
@@ -47,8 +48,6 @@ def spread(features):
 
 
 def hear(folder):
-    import earsay
-
     rows = [row for row in csv.DictReader(TABLE.open()) if row["label"] in FIVE]
     real = np.array(
         [cepstrum(TABLE.parent / r["file"], float(r["start"]), float(r["end"])) for r in rows]
@@ -76,21 +75,6 @@ def hear(folder):
         )
 
 
-def time_commands(folder):
-    show("import earsay", sys.executable, "-c", "import earsay", repeats=9)
-    show("earsay --help", EARSAY, "--help", repeats=9)
-    show("./run --help", ROOT / "run", "--help", repeats=9)
-    show("demo", EARSAY, "demo", "--out", folder / "demo")
-    show("space fit, all 1,116 vowels", EARSAY, "space", "fit", TABLE, "--out", folder / "all")
-    study = folder / "demo/study"
-    show("study status", EARSAY, "study", "status", study, repeats=3)
-    show("study report", EARSAY, "study", "report", study)
-    for count in (5, 500):
-        options = "--count", count, "--out", folder / f"sounds{count}"
-        show(f"generate, {2 * count} sounds", EARSAY, "generate", study, *options)
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        time_commands(Path(scratch))
         hear(Path(scratch))

@@ -14,6 +14,7 @@ from earsay.core.questions import Array
 from earsay.nn.devices import best_device, quick_precision, seeded
 from earsay.nn.training import Plan, train
 from earsay.nn.weights import set_weights, weights_of
+from earsay.voice.clarity import PhoneClassifier
 from earsay.voice.deepvoice3 import REDUCTION, DeepVoice3
 from earsay.voice.examples import Example
 from earsay.voice.fast import FastVoice, Utterance
@@ -21,6 +22,7 @@ from earsay.voice.model import NETWORKS, Voice
 from earsay.voice.postfilter import lost_variance
 
 MOST_HELD_OUT = 40
+LEARNING_RATE = 3e-3
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,11 @@ class Recipe:
     passes: int
     """Over the examples, if there is time. More would only learn them by heart."""
     batch_frames: int
-    learning_rate: float
+    clarity: float
+    """The weight of the phone classifier's loss."""
 
 
-RECIPES = {"fast": Recipe(5, 60, 2000, 3e-3), "deepvoice3": Recipe(60, 100, 3000, 3e-3)}
+RECIPES = {"fast": Recipe(5, 60, 2000, 0.15), "deepvoice3": Recipe(60, 100, 3000, 0)}
 
 
 def _batch(lengths: Array, frames: int, rng: np.random.Generator) -> Array:
@@ -90,17 +93,22 @@ def fit_voice(
     taught = sorted((utterance(examples[i]) for i in order[count:]), key=lambda u: len(u.codes))
     lengths = np.array([len(u.codes) for u in taught])
     steps = recipe.passes * max(int(lengths.sum()) // recipe.batch_frames, 3)
-    plan = Plan(steps, recipe.learning_rate, 0.1, minutes or recipe.minutes, longest_gradient=1)
+    plan = Plan(steps, LEARNING_RATE, 0.1, minutes or recipe.minutes, longest_gradient=1)
 
     def loss_at(step: int) -> torch.Tensor:
         places = _batch(lengths, recipe.batch_frames, np.random.default_rng([seed, step]))
+        batch = [taught[place] for place in places]
         with quick_precision(device):
-            return network.forward([taught[place] for place in places])[0]
+            loss, frames = network.forward(batch)
+            return (
+                loss + classifier.forward(batch, frames, recipe.clarity) if recipe.clarity else loss
+            )
 
     with seeded(seed):
-        network = _network(model, len(speakers), examples, base).to(device)
+        network = _network(model, len(speakers), examples, base)
+        both = torch.nn.ModuleList([network, classifier := PhoneClassifier()]).to(device)
         taken = train(
-            network, loss_at, plan, checkpoint, progress, lambda: float(network(held_out)[0])
+            both, loss_at, plan, checkpoint, progress, lambda: float(network(held_out)[0])
         )
     with torch.inference_mode():
         predicted = network(held_out)[1].numpy(force=True)
