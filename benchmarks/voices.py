@@ -42,7 +42,7 @@ def judge(name, clips, *speakers, sound=True):
     line = f"  {name:<46} errors {word_errors(TEXTS, map(judges.heard, clips)):5.1%}"
     own = judges.embeddings(clips) if speakers else None
     for speaker in speakers:
-        line += f"  like {speaker} {(own * identity(speaker)).sum(axis=1).mean():.2f}"
+        line += f"  like {speaker} {(own * identity(speaker)).sum(axis=1).mean():.3f}"
     if sound:
         line += f"  DNSMOS {judges.quality(clips):.2f}  pitch ±{judges.pitch_spread(clips):.1f}"
     print(line, flush=True)

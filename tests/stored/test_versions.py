@@ -47,7 +47,7 @@ def test_a_first_version_corpus_keeps_its_faces(v1):
 
 
 @pytest.mark.parametrize(
-    ("model", "length", "level"), [("fast", 18_400, 0.191), ("deepvoice3", 15_360, 0.118)]
+    ("model", "length", "level"), [("fast", 19_040, 0.191), ("deepvoice3", 15_360, 0.118)]
 )
 def test_a_first_version_voice_sounds_the_same(v1, model, length, level):
     samples = earsay.load(v1 / f"voice-{model}.safetensors").say("Hello.", "b").samples
@@ -56,7 +56,7 @@ def test_a_first_version_voice_sounds_the_same(v1, model, length, level):
 
 def test_a_first_version_voice_space_opens(v1):
     space = earsay.load(v1 / "voice-space.safetensors")
-    assert (list(space.examples), space.render([0] * 7).seconds) == ([None, "calm"], 0.65)
+    assert (list(space.examples), space.render([0] * 7).seconds) == ([None, "calm"], 0.67)
 
 
 def test_first_version_lip_models_give_the_same(v1):

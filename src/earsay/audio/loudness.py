@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pyloudnorm
+from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from earsay.audio.clip import Clip
 
@@ -30,6 +31,13 @@ def limited(clip: Clip) -> Clip:
     if np.abs(clip.samples).max(initial=0) <= PEAK:
         return clip
     return replace(clip, samples=0.8 * np.tanh(clip.samples / 0.8))
+
+
+def ducked(clip: Clip) -> Clip:
+    """Turn down the syllables that would clip. Unlike rounding off peaks, it doesn't distort."""
+    allowed, size = PEAK / np.maximum(np.abs(clip.samples), PEAK), clip.rate // 50
+    gains = uniform_filter1d(minimum_filter1d(allowed, 2 * size + 1), size)
+    return replace(clip, samples=clip.samples * gains)
 
 
 def levelled(clip: Clip, level: float = LEVEL) -> Clip:

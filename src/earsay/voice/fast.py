@@ -76,5 +76,5 @@ class FastVoice(nn.Module):
     def speak(self, symbols: Tensor, speaker: Tensor) -> Tensor:
         states, timing = self._encoded(symbols, speaker.expand(len(symbols), -1))
         # The mean of a duration lies a little over the exponential of its mean logarithm.
-        durations = (1.05 * USUAL_FRAMES * timing.exp()).round().clamp(3, 60).long()
+        durations = (1.1 * USUAL_FRAMES * timing.exp()).round().clamp(3, 60).long()
         return self._decoded(states, durations)

@@ -9,7 +9,7 @@ import torch
 
 from earsay.audio import codes
 from earsay.audio.clip import Clip, joined
-from earsay.audio.loudness import LEVEL, amplified, limited
+from earsay.audio.loudness import LEVEL, amplified, ducked
 from earsay.core.errors import EarsayError, choices
 from earsay.core.modelfile import ModelFile
 from earsay.core.questions import Array
@@ -65,7 +65,7 @@ class Voice:
             clip = (style or Style()).voiced(frames, centre[codes.PITCH])
             if spoken:
                 yield replace(clip, samples=np.zeros(round(BREATH * clip.rate)))
-            yield limited(amplified(clip.faded(0.02), SPEAKING_LEVEL - LEVEL))
+            yield ducked(amplified(clip.faded(0.02), SPEAKING_LEVEL - LEVEL))
             spoken = True
         if not spoken:
             raise EarsayError("The text has no words to say. Check it.")

@@ -6,17 +6,20 @@ from scipy.ndimage import gaussian_filter1d
 from earsay.audio import codes
 from earsay.core.questions import Array
 
-SHARPENING, BLUR_FRAMES = 0.9, 1.6
+SHARPENING, BLUR_FRAMES = 0.6, 1.6
+FINE = slice(12, codes.CEPSTRUM.stop)
+DYNAMICS = 1.1
 
 
 def lost_variance(real: Array, predicted: Array) -> Array:
-    """Factors that bring standardised codes halfway to the spread of real speech.
+    """Factors that bring the pitch and the envelope's fine shape halfway to real speech's spread.
 
-    Going all the way makes a voice less like its speaker.
+    Going all the way, or widening the coarse shape too, makes a voice less like its speaker.
     """
-    factors = np.clip(real.std(axis=0) / (predicted.std(axis=0) + 1e-6), 1, 1.6) ** 0.5
-    factors[[0, codes.NOISE, codes.VOICED]] = 1
-    return np.asarray(factors)
+    halfway = np.clip(real.std(axis=0) / (predicted.std(axis=0) + 1e-6), 1, 1.6) ** 0.5
+    factors = np.ones_like(halfway)
+    factors[0], factors[FINE], factors[codes.PITCH] = DYNAMICS, halfway[FINE], halfway[codes.PITCH]
+    return factors
 
 
 def sharpened(scores: Array) -> Array:
