@@ -13,7 +13,7 @@ SIZES = {
     "vowels": (96, 1116),
     "answers": (400, 4000),
     "sounds": (10, 1000),
-    "recordings": (20, 2000),
+    "recordings": (20, 1000),
     "words": (10, 10_000),
     "videos": (8, 80),
     "s of video": (3, 300),

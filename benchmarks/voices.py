@@ -39,10 +39,10 @@ def identity(speaker):
 
 def judge(name, clips, *speakers, sound=True):
     """Similarity is the mean cosine with the speaker's recording of the same sentence."""
-    line = f"  {name:<46} errors {word_errors(TEXTS, map(judges.heard, clips)):5.1%}"
+    line = f"  {name:<46} errors {word_errors(TEXTS[: len(clips)], map(judges.heard, clips)):5.1%}"
     own = judges.embeddings(clips) if speakers else None
     for speaker in speakers:
-        line += f"  like {speaker} {(own * identity(speaker)).sum(axis=1).mean():.3f}"
+        line += f"  like {speaker} {(own * identity(speaker)[: len(clips)]).sum(axis=1).mean():.3f}"
     if sound:
         line += f"  DNSMOS {judges.quality(clips):.2f}  pitch ±{judges.pitch_spread(clips):.1f}"
     print(line, flush=True)
@@ -137,9 +137,9 @@ def paper(folder):
         ("both, labelled", "fast", first + second),
         ("both, no labels", "deepvoice3", mixed),
     ):
-        voice = fit_voice(taught, model, minutes=3)
+        voice = fit_voice(taught, model, minutes=2)
         for speaker in voice.speakers:
-            clips = [voice.say(text, speaker) for text in TEXTS]
+            clips = [voice.say(text, speaker) for text in TEXTS[:25]]
             asked = f", as {speaker}" * (len(voice.speakers) > 1)
             judge(f"{model}: {name}{asked}", clips, "slt", "bdl", sound=False)
     print(

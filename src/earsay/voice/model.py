@@ -9,7 +9,7 @@ import torch
 
 from earsay.audio import codes
 from earsay.audio.clip import Clip, joined
-from earsay.audio.loudness import LEVEL, amplified, ducked
+from earsay.audio.loudness import amplified, ducked
 from earsay.core.errors import EarsayError, choices
 from earsay.core.modelfile import ModelFile
 from earsay.core.questions import Array
@@ -25,8 +25,8 @@ from earsay.voice.text import sentences
 NETWORKS: dict[str, type[FastVoice | DeepVoice3]] = {"fast": FastVoice, "deepvoice3": DeepVoice3}
 BREATH = 0.25
 """Seconds of silence between sentences."""
-SPEAKING_LEVEL = -23
-"""In LUFS, as broadcasters ask (EBU R 128). A voice learns from speech at the quieter `LEVEL`."""
+GAIN = 3
+"""In decibels. A voice learns at a listening test's level, which is quiet for everyday use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Voice:
             clip = (style or Style()).voiced(frames, centre[codes.PITCH])
             if spoken:
                 yield replace(clip, samples=np.zeros(round(BREATH * clip.rate)))
-            yield ducked(amplified(clip.faded(0.02), SPEAKING_LEVEL - LEVEL))
+            yield ducked(amplified(clip.faded(0.02), GAIN))
             spoken = True
         if not spoken:
             raise EarsayError("The text has no words to say. Check it.")
