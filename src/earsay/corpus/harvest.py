@@ -98,8 +98,8 @@ def harvest(job: Job) -> str | None:
                 store_faces(path, recording, FaceFinder(downloads.face_models()), clip, words)
     except EarsayError as error:
         return str(error)
-    except OSError:
-        raise  # A full disk is no fault of this file's, and the rest would fail too.
+    except OSError, ModuleNotFoundError:
+        raise  # A full disk or a missing extra is no fault of this file's, and the rest would fail too.
     except Exception as error:  # One odd file must not cost a night's work.
         return f"{path} could not be processed: {error!r}"
     return None
