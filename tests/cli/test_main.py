@@ -72,7 +72,8 @@ def test_a_mistake_gives_one_line_and_makes_nothing(run, tmp_path, line, cause):
 
 def test_a_missing_extra_is_named_with_where_to_get_it(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    status, _, message = run("study new made --space v --database postgresql://127.0.0.1/x")
+    run("study new made --space v")
+    status, _, message = run("study simulate made --database postgresql://127.0.0.1/x")
     assert (status, 'pip install "earsay[postgres] @ file://' in message) == (2, True)
 
 

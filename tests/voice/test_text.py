@@ -54,6 +54,11 @@ def test_each_kind_of_voice_reads_both_languages():
         assert {word.language for word in words} == set(languages)
 
 
+def test_a_kanji_with_no_reading_is_still_said():
+    (sentence,) = sentences("彼は标拐です", ["ja"])
+    assert "biaoguai" in "".join(word.text for word in sentence if word.phones)
+
+
 @settings(deadline=None, max_examples=150)
 @given(st.text(max_size=30) | st.text("$€019.,:-/%' AIVstdhmp\n", max_size=16))
 def test_no_text_crashes_and_the_words_around_it_stay(text):

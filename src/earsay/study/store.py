@@ -88,10 +88,6 @@ class Store:
                 hide_parameters=True,
                 pool_pre_ping=True,
             )
-        except ImportError as error:
-            raise EarsayError(
-                'PostgreSQL needs an extra. In Earsay\'s folder, run: pip install ".[postgres]"'
-            ) from error
         except ValueError:
             raise EarsayError("The database URL is malformed. Check its host and port.") from None
         return cls(engine, "The PostgreSQL database")

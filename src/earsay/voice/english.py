@@ -5,6 +5,7 @@ Plain numbers, money and times are left to the corpus's tokens, whose first read
 
 import calendar
 import re
+import unicodedata
 from collections.abc import Callable
 
 from anyascii import anyascii
@@ -168,7 +169,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 
 
 def rewritten(text: str) -> str:
-    text = re.sub("[¼-¾⅐-⅞]", lambda m: " " + anyascii(m[0]), text).replace("’", "'")
+    text = re.sub("[¼-¾⅐-⅞]", lambda m: " " + anyascii(m[0]), text)
+    text = unicodedata.normalize("NFKC", text).replace("’", "'")
     for pattern, replacement in _RULES:
         text = re.sub(pattern, replacement, " ".join(text.split()))
     # Other alphabets and pictures get their nearest letters or their names.

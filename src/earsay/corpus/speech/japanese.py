@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 from earsay.corpus.speech.tokens import Token, Word
 
@@ -22,20 +25,28 @@ def is_japanese(text: str) -> bool:
 
 
 def readable(text: str) -> str:
-    """Open JTalk passes over alphabets other than its own, so those are spelt in Latin letters."""
+    """Open JTalk passes over other alphabets and rare kanji, so those get Latin letters."""
     from anyascii import anyascii
 
-    return re.sub(rf"[^\W\d{LETTERS}]", lambda letter: anyascii(letter[0]), text)
+    text = re.sub(rf"[^\W\d{LETTERS}]", lambda letter: anyascii(letter[0]), text)
+    for morpheme in chain.from_iterable(_sentences(text)):
+        if morpheme["surface"].isalpha() and not NEAREST_ENGLISH.keys() & morpheme["phonemes"]:
+            text = text.replace(morpheme["surface"], anyascii(morpheme["surface"]).lower(), 1)
+    return text
+
+
+def _sentences(text: str) -> Iterator[list[Mapping[str, Any]]]:
+    """Each one's morphemes. Open JTalk takes only so much at once."""
+    import pyopenjtalk
+
+    return map(pyopenjtalk.g2p_mapping, re.findall(r"[^。！？\n]{1,500}[。！？]*", text))
 
 
 def tokens(text: str) -> list[Token]:
-    import pyopenjtalk
-
     found: list[Token] = []
-    # Open JTalk takes only so much at once.
-    for sentence in re.findall(r"[^。！？\n]{1,500}[。！？]*", text):
+    for sentence in _sentences(text):
         opening = ""
-        for morpheme in pyopenjtalk.g2p_mapping(sentence):
+        for morpheme in sentence:
             written = unicodedata.normalize("NFKC", morpheme["surface"]).strip()
             if phones := tuple(p for p in morpheme["phonemes"] if p in NEAREST_ENGLISH):
                 found.append(Token(opening + written, [[Word(written, [phones])]]))
