@@ -99,7 +99,7 @@ def harvest(job: Job) -> str | None:
     except EarsayError as error:
         return str(error)
     except OSError, ModuleNotFoundError:
-        raise  # A full disk or a missing extra is no fault of this file's, and the rest would fail too.
+        raise  # A full disk or a missing extra would fail the other files too.
     except Exception as error:  # One odd file must not cost a night's work.
         return f"{path} could not be processed: {error!r}"
     return None

@@ -28,7 +28,7 @@ def best_words(logs: Array, phrases: Phrases) -> Words:
 
     between = (phrases.edge,) * HISTORY, QUIET
     paths: dict[tuple[History, int], tuple[float, Words]] = {between: (0, ())}
-    likeliest = np.argsort(-logs[:, 1::2], axis=1)[:, :STARTS].tolist()
+    likeliest: list[list[int]] = np.argsort(-logs[:, 1::2], axis=1)[:, :STARTS].tolist()
     # One more frame, of certain quiet, lets the last sentence end.
     rows = [*logs.tolist(), [0] + [-np.inf] * logs.shape[1]]
     for frame, (row, starts) in enumerate(zip(rows, [*likeliest, []], strict=True)):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -35,7 +35,7 @@ def readable(text: str) -> str:
     return text
 
 
-def _sentences(text: str) -> Iterator[list[Mapping[str, Any]]]:
+def _sentences(text: str) -> Iterator[Sequence[Mapping[str, Any]]]:
     """Each one's morphemes. Open JTalk takes only so much at once."""
     import pyopenjtalk
 
