@@ -134,9 +134,9 @@ def speech(folder):
 
 def search(folder):
     """The winner and the default network each train for half of the search's minutes."""
-    found = trained(folder, "speech", "-searched", search=10, minutes=8)
+    found = trained(folder, "speech", "-searched", search=8, minutes=6)
     print(*found.provenance["search"], sep="\n")
-    for speaker in (found, trained(folder, "speech", "-default", minutes=4)):
+    for speaker in (found, trained(folder, "speech", "-default", minutes=3)):
         score_speech(speaker.network.shape, voiced(speaker, footage(folder)))
 
 

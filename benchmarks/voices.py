@@ -1,7 +1,7 @@
 """Measure voices on ARCTIC's `test` sentences. Settings were chosen on `train` ones.
 
 fast: the default model, beside recordings and Piper. deepvoice3: beside eSpeak NG.
-paper: one speaker, then with runs of words harvested from a second, with and without labels.
+paper, paper_deepvoice3: one speaker, then with runs of words harvested from a second.
 """
 
 import subprocess
@@ -121,7 +121,10 @@ def some_runs(words):
     ]
 
 
-def paper(folder):
+@cache
+def both_speakers(folder):
+    """slt's utterances, then bdl's harvested runs under his own name and under hers."""
+
     def examples(source, name, work=examples_of):
         sources = [(recording, name) for recording in earsay.Corpus(source).recordings()]
         return [e for own in parallel_map(work, sources, -1, unwatched) for e in own]
@@ -130,22 +133,29 @@ def paper(folder):
     harvested = corpus(folder, "bdl", 10, transcribed=False)
     second = examples(harvested, "bdl", partial(examples_of, group=some_runs))
     print(f"  {len(first)} utterances of slt, and {len(second)} runs of bdl")
-    mixed = first + [replace(example, speaker="slt") for example in second]
-    for name, model, taught in (
-        ("slt alone", "fast", first),
-        ("both, no labels", "fast", mixed),
-        ("both, labelled", "fast", first + second),
-        ("both, no labels", "deepvoice3", mixed),
-    ):
-        voice = fit_voice(taught, model, minutes=2)
-        for speaker in voice.speakers:
-            clips = [voice.say(text, speaker) for text in TEXTS[:25]]
-            asked = f", as {speaker}" * (len(voice.speakers) > 1)
-            judge(f"{model}: {name}{asked}", clips, "slt", "bdl", sound=False)
-    print(
-        f"  slt's recordings are like bdl's {(identity('slt') * identity('bdl')).sum(1).mean():.2f}"
-    )
+    return first, second, [replace(example, speaker="slt") for example in second]
+
+
+def judge_speakers(name, voice):
+    for speaker in voice.speakers:
+        clips = [voice.say(text, speaker) for text in TEXTS[:25]]
+        judge(
+            name + f", as {speaker}" * (len(voice.speakers) > 1), clips, "slt", "bdl", sound=False
+        )
+
+
+def paper(folder):
+    first, named, unnamed = both_speakers(folder)
+    for name, more in (("slt alone", []), ("both, no labels", unnamed), ("both, labelled", named)):
+        judge_speakers(f"fast: {name}", fit_voice(first + more, "fast", minutes=2))
+    alike = (identity("slt") * identity("bdl")).sum(axis=1).mean()
+    print(f"  slt's recordings are like bdl's {alike:.2f}")
+
+
+def paper_deepvoice3(folder):
+    first, _, unnamed = both_speakers(folder)
+    judge_speakers("deepvoice3: both, no labels", fit_voice(first + unnamed, "deepvoice3", 9))
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, others, fast, speed, deepvoice3, paper)
+    run_parts(__doc__, others, fast, speed, deepvoice3, paper, paper_deepvoice3)

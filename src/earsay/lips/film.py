@@ -20,11 +20,12 @@ EYES = 360
 """Pixels between the eyes' corners, which lie above the picture."""
 SOUND_RATE = 48_000
 _PAPER, _LIPS, _INSIDE, _LINE = (245, 240, 232), (190, 85, 90), (45, 20, 25), (150, 140, 130)
+_BLANK = np.full((HEIGHT, WIDTH, 3), _PAPER, np.uint8)
 
 
 def drawn(lips: Array) -> Array:
     """An RGB picture of landmarks whose origin is at the top of the upper lip."""
-    picture = np.full((HEIGHT, WIDTH, 3), _PAPER, np.uint8)
+    picture = _BLANK.copy()
     points = (16 * (EYES * lips + (WIDTH / 2, HEIGHT / 4))).astype(np.int32)
     outer, inner, jaw = np.split(points, [20, 40])
     cv2.polylines(picture, [jaw], False, _LINE, 2, cv2.LINE_AA, shift=4)
@@ -44,9 +45,10 @@ def write_film(path: PathLike, pictures: Iterable[tuple[int, Array]], sound: Pat
 
     with new_file(with_suffix(path, ".mp4")) as draft, av.open(draft, "w", "mp4") as file:
         file.metadata["comment"] = SYNTHETIC
-        video = file.add_stream("libx264", FPS, {"preset": "veryfast", "crf": "20"})
+        video = file.add_stream("libx264", FPS, {"preset": "superfast", "crf": "20"})
         audio = file.add_stream("aac", SOUND_RATE, layout="mono")
         video.codec_context.time_base = Fraction(1, SECOND)
+        video.codec_context.thread_type = "FRAME"
         first = next(pictures := iter(pictures))
         # The encoder takes only even sizes.
         height, width = first[1].shape[:2]
