@@ -21,7 +21,7 @@ from earsay.corpus.speech.windows import LANES, RATE, Window
 LANGUAGES = ("en", "ja")
 BEAM, CONTEXT = 5, 150
 BATCH = 3
-"""A step of the decoder costs little more for several windows than for one, but each takes memory."""
+"""A step of the decoder costs little more for several windows, but each takes memory."""
 FRAMES = 3000
 
 
