@@ -57,7 +57,7 @@ def test_a_gans_output_makes_sound(run, tmp_path):
         ("space render v --at 1 --out x.wav", "2 dimensions"),
         ("space render v --at a,b --out x.wav", "numbers"),
         ("space render v --at 1,1 --out v", ".wav"),
-        ("generate v --out x", "not a generator"),
+        ("generate v --out x", "needs a generator"),
         ("generate made --out x --count many", "--count"),
         ("stduy", "stduy"),
     ],
